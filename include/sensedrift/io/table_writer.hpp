@@ -1,0 +1,34 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+namespace sensedrift::io {
+
+/// A cell of a tab-separated table.
+class Cell {
+ public:
+  /// Text stays text: it is quoted if it holds a tab, a line end or a quotation mark, and gets a leading apostrophe
+  /// if a spreadsheet would take it for a formula.
+  Cell(std::string_view text);
+  Cell(const std::string& text) : Cell{std::string_view{text}} {}
+  Cell(const char* text) : Cell{std::string_view{text}} {}
+
+  /// To nine decimals, without trailing zeros. NaN is an empty cell.
+  Cell(double number);
+
+  template <std::integral Integer>
+  Cell(Integer number) : text_{std::to_string(number)} {}
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+void write_row(std::ostream& stream, std::initializer_list<Cell> cells);
+
+}  // namespace sensedrift::io

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace sensedrift::maths {
+
+/// The least-squares polynomial of this degree, at each `x`. The `x` are distinct, and more than `degree`.
+std::vector<double> fit_polynomial(std::span<const double> x, std::span<const double> y, int degree);
+
+/// NaN if either series is constant.
+double pearson(std::span<const double> first, std::span<const double> second);
+
+/// Of two distributions, with base-2 logarithms: 0 if they are equal, 1 if they share nothing.
+double jensen_shannon_distance(std::span<const double> first, std::span<const double> second);
+
+float dot(std::span<const float> first, std::span<const float> second);
+
+/// Scales to length 1. A zero vector stays as it is.
+void normalise(std::span<float> vector);
+
+}  // namespace sensedrift::maths

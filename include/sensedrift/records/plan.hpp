@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sensedrift/records/catalog.hpp"
+#include "sensedrift/records/pos.hpp"
+
+namespace sensedrift {
+
+/// One reading of a form that the corpus has.
+struct FormReading {
+  std::string form;
+  std::string lemma;
+  Pos pos = Pos::unknown;
+  std::uint32_t frequency = 0;  ///< As in `Reading`.
+};
+
+/// What is to be tagged.
+struct Plan {
+  std::uint64_t made_from = 0;
+  std::vector<ShardEntry> shards;    ///< By year.
+  std::vector<std::string> targets;  ///< Sorted.
+  /// All readings of each form that may be a target, by form: "saw" brings "see" along as a rival.
+  std::vector<FormReading> readings;
+  std::vector<std::int32_t> years;  ///< Those with text, in order.
+  /// The share of uses whose vector is kept: a row for each target, a column for each year.
+  std::vector<float> sample_rates;
+};
+
+}  // namespace sensedrift

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sensedrift/records/catalog.hpp"
+
+/// What `reduce` finds. Every table is sorted by word; `word` and `*sense` are rows of `words` and `senses`.
+namespace sensedrift {
+
+/// Stands for a figure that cannot be had. It is an empty cell in the tables.
+constexpr double not_available = std::numeric_limits<double>::quiet_NaN();
+
+struct Epoch {
+  std::int32_t epoch = 0;  ///< Its first year.
+  double documents = not_available;
+  double words = not_available;
+};
+
+struct WordSummary {
+  std::string word;
+  double uses = 0;           ///< Those that have a sense.
+  double function_uses = 0;  ///< As a function word.
+  double name_uses = 0;      ///< As a name, or in one.
+  double unlisted_uses = 0;  ///< Of a word that has no sense vector.
+  std::uint32_t epochs = 0;  ///< In which it has uses with a sense.
+  std::uint32_t degree = 0;  ///< Of its trends.
+  std::int32_t reference = 0;
+  std::int32_t focus = 0;  ///< The scores compare this epoch with `reference`.
+  double novelty = not_available;
+  double jsd = not_available;
+  double apd = not_available;
+  double prt = not_available;
+  std::uint64_t first_use = 0;  ///< Its rows among the tagged uses.
+  std::uint64_t use_count = 0;
+
+  [[nodiscard]] const char* status() const {
+    if (epochs > 0) return epochs == 1 ? "one epoch" : "fitted";
+    return function_uses + name_uses + unlisted_uses > 0 ? "no senses" : "absent";
+  }
+};
+
+struct SenseSummary {
+  std::uint32_t word = 0;
+  std::string key;
+  std::string pos;
+  std::string gloss;
+};
+
+struct Share {
+  std::uint32_t sense = 0;
+  std::int32_t epoch = 0;
+  double count = 0;
+  double share = 0;
+  double fitted = 0;
+};
+
+struct Change {
+  std::int32_t epoch = 0;
+  std::uint32_t old_sense = 0;
+  std::uint32_t new_sense = 0;
+  double margin = 0;  ///< See `trends::find_changes`.
+};
+
+struct Cooperation {
+  std::uint32_t change = 0;
+  std::uint32_t relative_sense = 0;
+  double similarity = 0;
+  double correlation = 0;
+};
+
+struct Results {
+  std::uint64_t made_from = 0;
+  std::int32_t epoch_years = 1;
+  std::vector<ShardEntry> shards;
+  std::vector<Epoch> epochs;
+  std::vector<WordSummary> words;
+  std::vector<SenseSummary> senses;
+  std::vector<Share> shares;
+  std::vector<Change> changes;
+  std::vector<Cooperation> cooperation;
+
+  [[nodiscard]] const char* kind_of(const Change& change) const {
+    return senses[change.old_sense].pos == senses[change.new_sense].pos ? "semantic" : "grammatical";
+  }
+
+  /// The epoch that has this year, if it has text.
+  [[nodiscard]] std::optional<std::int32_t> epoch_with(std::int32_t year) const {
+    for (const auto& epoch : epochs) {
+      if (year >= epoch.epoch && year - epoch.epoch < epoch_years && epoch.words != 0) return epoch.epoch;
+    }
+    return std::nullopt;
+  }
+};
+
+/// A use with its sense. They are stored with the results, by word and then by time.
+struct TaggedUse {
+  std::uint32_t sense = 0;
+  std::int32_t epoch = 0;
+  std::uint32_t shard = 0;  ///< In `Results::shards`.
+  std::uint32_t word = 0;   ///< In `Shard::words`.
+  float similarity = 0;
+};
+
+}  // namespace sensedrift

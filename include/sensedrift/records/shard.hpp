@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sensedrift {
+
+/// Bytes of a text.
+struct TextSpan {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  [[nodiscard]] std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
+};
+
+struct Word {
+  std::uint32_t begin = 0;   ///< Bytes into the cleaned sentence.
+  std::uint32_t size = 0;    ///< Bytes there.
+  std::uint32_t offset = 0;  ///< Characters from the sentence's start in the original document.
+  std::uint32_t length = 0;  ///< Characters there.
+  std::uint32_t form = 0;    ///< In `Shard::forms`.
+
+  [[nodiscard]] TextSpan span() const { return {begin, begin + size}; }
+};
+
+struct Sentence {
+  std::uint32_t document = 0;  ///< In `Shard::documents`.
+  std::uint64_t offset = 0;    ///< Characters into the original document.
+  std::uint32_t begin = 0;     ///< Bytes into `Shard::text`.
+  std::uint32_t size = 0;
+  std::uint32_t first_word = 0;
+  std::uint32_t words = 0;
+};
+
+/// A folded spelling of a word, and how often a shard has it.
+struct FormCount {
+  std::string form;
+  std::uint32_t count = 0;
+};
+
+/// About 50,000 words of one year: the unit of work, and of random access to the text.
+struct Shard {
+  std::uint64_t id = 0;  ///< A hash of the content.
+  std::int32_t year = 0;
+  std::vector<std::string> documents;
+  std::string text;
+  std::vector<Sentence> sentences;
+  std::vector<Word> words;
+  std::vector<FormCount> forms;
+
+  [[nodiscard]] std::string_view text_of(const Sentence& sentence) const {
+    return std::string_view{text}.substr(sentence.begin, sentence.size);
+  }
+  [[nodiscard]] std::span<const Word> words_of(const Sentence& sentence) const {
+    return std::span{words}.subspan(sentence.first_word, sentence.words);
+  }
+};
+
+}  // namespace sensedrift

@@ -1,0 +1,93 @@
+#include "sensedrift/base/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "sensedrift/base/error.hpp"
+
+namespace sensedrift {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void cannot_write(const fs::path& file, int error) {
+  throw std::system_error{error, std::generic_category(), "cannot write " + file.string()};
+}
+
+}  // namespace
+
+std::ifstream open_input(const fs::path& file) {
+  if (fs::is_directory(file)) throw InputError{file.string() + " is a folder.", "Name a file."};
+  std::ifstream stream{file, std::ios::binary};
+  if (!stream) {
+    throw InputError{fmt::format("cannot read {}: {}.", file.string(), std::generic_category().message(errno)),
+                     "Check the path and its permissions."};
+  }
+  stream.exceptions(std::ios::badbit);
+  return stream;
+}
+
+void read_in_chunks(const fs::path& file, const std::function<void(std::string_view)>& consume) {
+  auto stream = open_input(file);
+  std::string buffer(std::size_t{1} << 16, '\0');
+  while (stream.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+    consume({buffer.data(), static_cast<std::size_t>(stream.gcount())});
+  }
+}
+
+std::string read_file(const fs::path& file) {
+  std::string content;
+  read_in_chunks(file, [&](std::string_view chunk) { content += chunk; });
+  return content;
+}
+
+std::vector<fs::path> files_under(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (const auto& entry : fs::recursive_directory_iterator{folder}) {
+    if (entry.path().extension() == extension && entry.is_regular_file()) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+AtomicFile::AtomicFile(fs::path target) : target_{std::move(target)}, temporary_{target_} {
+  // Processes on several hosts may write one target, so a process id would not do.
+  temporary_ += fmt::format(".{:08x}{}", std::random_device{}(), temporary_extension);
+  if (target_.has_parent_path()) fs::create_directories(target_.parent_path());
+}
+
+AtomicFile::~AtomicFile() {
+  std::error_code already_renamed;
+  fs::remove(temporary_, already_renamed);
+}
+
+void AtomicFile::commit() {
+  // Without the sync, a node that dies could leave the name pointing at an empty file.
+  const int descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) cannot_write(target_, errno);
+  const int error = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  if (error != 0) cannot_write(target_, error);
+  fs::rename(temporary_, target_);
+}
+
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  AtomicFile atomic{file};
+  std::ofstream stream{atomic.temporary(), std::ios::binary};
+  if (stream) write(stream);
+  if (stream) stream.close();
+  if (!stream) cannot_write(file, errno);
+  atomic.commit();
+}
+
+void write_file(const fs::path& file, std::string_view content) {
+  write_file(file, [&](std::ostream& stream) { stream << content; });
+}
+
+}  // namespace sensedrift

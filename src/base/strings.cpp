@@ -1,0 +1,41 @@
+#include "sensedrift/base/strings.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace sensedrift {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const auto first = text.find_first_not_of(space);
+  if (first == std::string_view::npos) return text.substr(0, 0);
+  return text.substr(first, text.find_last_not_of(space) + 1 - first);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t begin = 0; begin < text.size();) {
+    const auto found = separators.size() == 1 ? text.find(separators[0], begin) : text.find_first_of(separators, begin);
+    const auto end = std::min(found, text.size());
+    if (end > begin) parts.push_back(text.substr(begin, end - begin));
+    begin = end + 1;
+  }
+  return parts;
+}
+
+std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string count_of(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string some_of(const std::vector<std::string>& names, std::size_t most) {
+  const auto shown = std::span{names}.first(std::min(most, names.size()));
+  const auto rest = names.size() - shown.size();
+  return fmt::format("{}{}", fmt::join(shown, ", "), rest == 0 ? "" : fmt::format(" and {} more", rest));
+}
+
+}  // namespace sensedrift

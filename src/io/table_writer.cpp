@@ -1,0 +1,35 @@
+#include "sensedrift/io/table_writer.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace sensedrift::io {
+
+Cell::Cell(std::string_view text) {
+  const bool quoted = text.find_first_of("\t\r\n\"") != std::string_view::npos;
+  if (quoted) text_ += '"';
+  if (text.find_first_of("=+-@\t\r") == 0) text_ += '\'';
+  for (const char byte : text) text_.append(byte == '"' ? 2 : 1, byte);
+  if (quoted) text_ += '"';
+}
+
+Cell::Cell(double number) {
+  if (std::isnan(number)) return;
+  text_ = fmt::format("{:.9f}", number);
+  text_.erase(text_.find_last_not_of('0') + 1);
+  if (text_.ends_with('.')) text_.pop_back();
+  if (text_ == "-0") text_ = "0";
+}
+
+void write_row(std::ostream& stream, std::initializer_list<Cell> cells) {
+  std::string line;
+  for (const auto& cell : cells) {
+    line += cell.text();
+    line += '\t';
+  }
+  line.back() = '\n';
+  stream << line;
+}
+
+}  // namespace sensedrift::io

@@ -1,0 +1,146 @@
+#include "sensedrift/ranks/world.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <future>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/installation.hpp"
+#include "sensedrift/base/strings.hpp"
+
+namespace sensedrift::ranks {
+namespace {
+
+using Work = std::function<void(std::size_t)>;
+
+// A rank asks for work by sending the index that it has finished, or one of these.
+constexpr std::int64_t nothing = -1;  // also the answer when no work is left
+constexpr std::int64_t failed = -2;
+
+std::unique_ptr<Transport> start_transport() {
+  const auto size = environment_variable("OMPI_COMM_WORLD_SIZE");
+  if (!size && !environment_variable("PMIX_RANK") && !environment_variable("PMI_RANK")) return nullptr;
+  // Ranks send each other a few bytes a second. Probing for fast networks would only cost time at the start.
+  if (size && size == environment_variable("OMPI_COMM_WORLD_LOCAL_SIZE")) {
+    setenv("OMPI_MCA_pml", "ob1", 0);
+    setenv("OMPI_MCA_btl", "self,sm", 0);
+  }
+  setenv("UCX_MEM_EVENTS", "no", 0);
+  return std::unique_ptr<Transport>{reinterpret_cast<Transport* (*)()>(plugin_entry("mpi"))()};
+}
+
+void refuse_unconnected_tasks(int size) {
+  // Under mpirun the step is that of its daemons, and says nothing about the ranks.
+  if (environment_variable("OMPI_COMM_WORLD_SIZE")) return;
+  const auto tasks = parse_number<int>(environment_variable("SLURM_STEP_NUM_TASKS").value_or("1")).value_or(1);
+  if (tasks > 1 && size == 1) {
+    throw InputError{fmt::format("srun started {} tasks that cannot reach each other.", tasks),
+                     "Start them with srun --mpi=pmix, or with mpirun."};
+  }
+}
+
+Seat parse_seat(const std::string& text) {
+  std::istringstream stream{text};
+  Seat seat;
+  std::getline(stream, seat.host);
+  for (int core = 0; stream >> core;) seat.cores.push_back(core);
+  return seat;
+}
+
+/// The first rank: its main thread answers the others at once, while a second thread works.
+void hand_out(Transport* transport, std::size_t count, const Work& work, const Work& finished) {
+  std::atomic<std::size_t> next = 0;
+  auto own = std::async(transport == nullptr ? std::launch::deferred : std::launch::async, [&] {
+    try {
+      for (auto index = next++; index < count; index = next++) {
+        work(index);
+        finished(index);
+      }
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
+  for (int busy = transport == nullptr ? 0 : transport->size() - 1; busy > 0;) {
+    const auto message = transport->poll();
+    if (!message) continue;
+    if (message->value >= 0) finished(static_cast<std::size_t>(message->value));
+    if (message->value == failed) next = count;
+    const auto index = next++;
+    if (index >= count) --busy;
+    if (message->value == failed) continue;
+    transport->send(message->sender, index < count ? static_cast<std::int64_t>(index) : nothing);
+  }
+  own.get();
+}
+
+void ask_for_work(Transport& transport, const Work& work) {
+  for (auto index = nothing;;) {
+    transport.send(0, index);
+    auto answer = transport.poll();
+    while (!answer) answer = transport.poll();
+    index = answer->value;
+    if (index == nothing) return;
+    try {
+      work(static_cast<std::size_t>(index));
+    } catch (...) {
+      transport.send(0, failed);
+      throw;
+    }
+  }
+}
+
+}  // namespace
+
+World::World() : transport_{start_transport()} {
+  refuse_unconnected_tasks(size());
+  const auto own = current_seat();
+  std::vector<Seat> seats;
+  for (const auto& text : exchange(fmt::format("{}\n{}", own.host, fmt::join(own.cores, " ")))) {
+    seats.push_back(parse_seat(text));
+  }
+  placement_ = place(seats, static_cast<std::size_t>(rank()));
+  pin_to(placement_.cores);
+}
+
+std::vector<std::string> World::exchange(const std::string& own) {
+  return transport_ ? transport_->exchange(own) : std::vector{own};
+}
+
+void World::on_each(const std::function<void()>& work) {
+  if (size() == 1) return work();
+  std::string outcome;  // empty, or a letter for the kind of error and then its message
+  try {
+    work();
+  } catch (const InputError& error) {
+    outcome = fmt::format("I{}", error.what());
+  } catch (const std::exception& error) {
+    outcome = fmt::format("Erank {}: {}", rank(), error.what());
+  }
+  for (const auto& other : exchange(outcome)) {
+    if (other.starts_with('I')) throw InputError{other.substr(1)};
+    if (other.starts_with('E')) throw std::runtime_error{other.substr(1)};
+  }
+}
+
+void World::on_first(const std::function<void()>& work) {
+  on_each([&] {
+    if (is_first()) work();
+  });
+}
+
+void World::share_out(std::size_t count, const Work& work, const Work& finished) {
+  on_each([&] {
+    if (is_first()) {
+      hand_out(transport_.get(), count, work, finished);
+    } else {
+      ask_for_work(*transport_, work);
+    }
+  });
+}
+
+}  // namespace sensedrift::ranks
