@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+
+namespace sensedrift::fetch {
+
+constexpr std::array model_files{"config.json", "tokenizer.json", "model.safetensors"};
+
+/// The folder with a model's files.
+/// A hub name is looked up in the Hugging Face cache, and downloaded into it if it is not there. A cached model is
+/// never updated, so a run gives the same result later and needs no network.
+std::filesystem::path model_folder(const std::string& name_or_folder);
+
+}  // namespace sensedrift::fetch

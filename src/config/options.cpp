@@ -1,0 +1,115 @@
+#include "sensedrift/config/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
+#include "sensedrift/config/word_list.hpp"
+
+namespace sensedrift::config {
+namespace fs = std::filesystem;
+namespace {
+
+using enum Kind;
+using enum Scope;
+
+constexpr auto all_options = std::to_array<Option>({
+    {"corpus", "PATH", "", path, tagging, "a folder, archive or file of dated texts"},
+    {"out", "DIR", "", path, call, "the run folder"},
+    {"words", "A,B", "", list, tagging, "the target words; without a list they are chosen by frequency"},
+    {"words-file", "FILE", "", path, call, "a file of target words"},
+    {"max-words", "N", "5000", number, tagging, "choose at most this many targets"},
+    {"min-uses", "N", "", number, tagging, "choose only words used this often (default: 5 to 50, by corpus size)"},
+    {"format", "auto|text|coha", "auto", choice, tagging, "how the documents are laid out"},
+    {"encoding", "NAME", "", text, tagging, "of the documents (default: utf-8; cp1252 for COHA)"},
+    {"year-from", "auto|first|last|folder", "auto", choice, tagging, "which year of a name dates the document"},
+    {"language", "CODE", "en", text, tagging, "the language of the corpus"},
+    {"model", "NAME|DIR", "bert-base-uncased", path_or_name, tagging, "a BERT model: a hub name or a folder"},
+    {"inventory", "PATH", "", path, tagging, "the senses (default: WordNet 3.0 with SemCor)"},
+    {"method", "robust|paper", "robust", choice, tagging, "paper is Hu, Li and Liang 2019, exactly"},
+    {"precision", "auto|fp32|bf16|fp16|int8", "auto", choice, tagging, "auto is int8 on a CPU and fp16 on a GPU"},
+    {"device", "auto|cpu|cuda", "auto", choice, call, "where the model runs"},
+    {"threads", "N", "", number, call, "for each rank (default: its cores)"},
+    {"save-every", "SECONDS", "20", number, call, "how often a rank writes a block"},
+    {"epoch-years", "N", "10", number, results, "the length of an epoch"},
+    {"reference", "YEAR", "", number, results, "scores start from this epoch (default: each word's first)"},
+    {"focus", "YEAR", "", number, results, "scores end at this epoch (default: each word's last)"},
+    {"counts", "FILE", "", path, call, "for reduce: counts from any tagger, in place of a corpus"},
+});
+
+fs::path resolve(const std::string& value, const fs::path& folder) {
+  auto resolved = fs::absolute(folder / value).lexically_normal();
+  return resolved.has_filename() ? resolved : resolved.parent_path();
+}
+
+std::string checked(const Option& option, const std::string& value, const fs::path& folder) {
+  if (value.empty()) throw InputError{fmt::format("--{} is empty.", option.name), "Give it a value, or leave it out."};
+  const auto reject = [&](const std::string& remedy) {
+    return InputError{fmt::format("--{} cannot be \"{}\".", option.name, value), remedy};
+  };
+  switch (option.kind) {
+    case choice: {
+      const auto choices = split(option.value, "|");
+      auto folded = unicode::fold(value);
+      if (std::ranges::count(choices, folded) == 0) throw reject(fmt::format("Choose {}.", fmt::join(choices, ", ")));
+      return folded;
+    }
+    case number: {
+      const auto parsed = parse_number<int>(value).value_or(0);
+      if (parsed < 1) throw reject("Give a whole number above 0.");
+      return std::to_string(parsed);
+    }
+    case path:
+      return resolve(value, folder);
+    case path_or_name:
+      return fs::exists(folder / value) ? resolve(value, folder).string() : value;
+    default:
+      return value;
+  }
+}
+
+}  // namespace
+
+std::span<const Option> options() { return all_options; }
+
+const Option& option_named(std::string_view name) {
+  auto spelled = unicode::fold(name);
+  std::ranges::replace(spelled, '_', '-');
+  const auto* found = std::ranges::find(all_options, spelled, &Option::name);
+  if (found != all_options.end()) return *found;
+  const auto* nearest = std::ranges::max_element(all_options, {}, [&](const Option& option) {
+    return std::ranges::mismatch(spelled, option.name).in1 - spelled.begin();
+  });
+  throw InputError{fmt::format("there is no option \"{}\".", name),
+                   fmt::format("Did you mean \"{}\"? sensedrift run --help lists them all.", nearest->name)};
+}
+
+void Values::set(std::string_view name, const std::string& value, const fs::path& folder) {
+  const auto& option = option_named(name);
+  const auto accepted = checked(option, value, folder);
+  if (option.name != "words" && option.name != "words-file") {
+    values_[std::string{option.name}] = accepted;
+    return;
+  }
+  auto words = option.name == "words" ? parse_word_list(accepted) : read_word_list(accepted);
+  auto& joined = values_["words"];
+  for (const auto word : split(joined, ",")) words.emplace(word);
+  joined = fmt::format("{}", fmt::join(words, ","));
+}
+
+void Values::override_with(const Values& other) {
+  for (const auto& [name, value] : other.values_) values_[name] = value;
+}
+
+std::string Values::operator[](std::string_view name) const {
+  const auto found = values_.find(name);
+  return found != values_.end() ? found->second : std::string{option_named(name).default_value};
+}
+
+}  // namespace sensedrift::config

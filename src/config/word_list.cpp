@@ -1,0 +1,73 @@
+#include "sensedrift/config/word_list.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
+#include "sensedrift/io/decode.hpp"
+#include "sensedrift/io/table_reader.hpp"
+
+namespace sensedrift::config {
+namespace {
+
+constexpr std::string_view separators = ",;\t|";
+
+std::vector<std::string> cells_of(std::string_view line) {
+  std::vector<std::string> cells;
+  if (trim(line).starts_with('#')) return cells;
+  for (const auto cell : split(line, separators)) {
+    auto folded = unicode::fold(cell);
+    std::erase(folded, '"');
+    if (!trim(folded).empty()) cells.emplace_back(trim(folded));
+  }
+  return cells;
+}
+
+bool is_phrase(const std::string& cell) { return cell.find(' ') != std::string::npos; }
+
+/// "word" is also a word, so it is a header only where nothing but a title stands above it.
+std::string header_of(std::string_view text) {
+  for (const auto line : split(text, "\n")) {
+    const auto cells = cells_of(line);
+    for (const auto& cell : cells) {
+      if (cell == "word" || cell == "words" || cell == "lemma" || cell == "lemmas") return cell;
+    }
+    if (!cells.empty() && !is_phrase(cells.front()) && !cells.front().starts_with("sep=")) break;
+  }
+  return {};
+}
+
+std::set<std::string> parse(std::string_view text, const std::string& source) {
+  std::set<std::string> words;
+  for (const auto line : split(text, "\n")) {
+    for (auto& cell : cells_of(line)) {
+      if (is_phrase(cell)) {
+        throw InputError{fmt::format("{} has \"{}\", which is more than one word.", source, cell),
+                         "Put a comma or a line end between the words, and # before a title."};
+      }
+      if (!parse_number<double>(cell) || cell.find_first_of("0123456789") == std::string::npos) {
+        words.insert(std::move(cell));
+      }
+    }
+  }
+  if (words.empty()) throw InputError{source + " names no word.", "List the target words, such as plant,energy."};
+  return words;
+}
+
+}  // namespace
+
+std::set<std::string> parse_word_list(std::string_view text) { return parse(text, "the list of words"); }
+
+std::set<std::string> read_word_list(const std::filesystem::path& file) {
+  const auto text = io::read_text(file);
+  std::string column;
+  if (const auto header = header_of(text); !header.empty()) {
+    io::read_table(file, text, {header}, [&](const io::Row& row) { column += row.cells.front() + "\n"; });
+  }
+  return parse(column.empty() ? text : column, file.string());
+}
+
+}  // namespace sensedrift::config

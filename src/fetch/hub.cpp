@@ -1,0 +1,135 @@
+#include "sensedrift/fetch/hub.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/base/installation.hpp"
+#include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
+#include "sensedrift/fetch/download.hpp"
+
+namespace sensedrift::fetch {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_complete(const fs::path& folder) {
+  return std::ranges::all_of(model_files, [&](const char* name) { return fs::exists(folder / name); });
+}
+
+bool is_hub_name(const std::string& name) {
+  const auto allowed = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::string_view{"-_./"}.find(static_cast<char>(byte)) != std::string_view::npos;
+  };
+  return std::ranges::all_of(name, allowed) && std::ranges::count(name, '/') <= 1 && !name.starts_with('/') &&
+         !name.starts_with('.') && !name.ends_with('/') && name.find("..") == std::string::npos;
+}
+
+/// What the hub sends becomes a file name, so it has to be just this.
+bool is_digest(std::string_view text) {
+  return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+fs::path hub_home() { return environment_variable("HF_HOME").value_or(user_cache_folder() / "huggingface"); }
+
+fs::path hub_cache() {
+  return environment_variable("HF_HUB_CACHE")
+      .value_or(environment_variable("HUGGINGFACE_HUB_CACHE").value_or(hub_home() / "hub"));
+}
+
+bool is_set(const char* name) {
+  const auto value = unicode::fold(environment_variable(name).value_or(""));
+  return value == "1" || value == "on" || value == "yes" || value == "true";
+}
+
+std::string token() {
+  if (is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN")) return {};
+  if (const auto given = environment_variable("HF_TOKEN")) return std::string{trim(*given)};
+  const fs::path file = environment_variable("HF_TOKEN_PATH").value_or(hub_home() / "token");
+  return fs::exists(file) ? std::string{trim(read_file(file))} : "";
+}
+
+long timeout(const char* name) {
+  constexpr long a_day = 86'400;
+  return std::clamp(parse_number<long>(environment_variable(name).value_or("")).value_or(30), 1L, a_day);
+}
+
+struct RemoteFile {
+  std::string commit;
+  Download download;
+};
+
+RemoteFile look_up(const std::string& model, const std::string& revision, const std::string& file) {
+  auto endpoint = environment_variable("HF_ENDPOINT").value_or("https://huggingface.co");
+  if (endpoint.ends_with('/')) endpoint.pop_back();
+  Request request{fmt::format("{}/{}/resolve/{}/{}", endpoint, model, revision, file), token(),
+                  timeout("HF_HUB_ETAG_TIMEOUT")};
+  auto response = head(request);
+  if (response.status == 401 || response.status == 403 || response.status == 404) {
+    throw InputError{
+        fmt::format("{} is no folder, and {} has no {} for it (HTTP {}).", model, endpoint, file, response.status),
+        "Check the name, and set HF_TOKEN for a private model. The default is bert-base-uncased."};
+  }
+  if (!response.failure.empty()) {
+    throw std::runtime_error{fmt::format(
+        "cannot reach {}: {}.\n       Run `sensedrift fetch` where there is a network, or give --model a folder.",
+        request.url, response.failure)};
+  }
+  auto& headers = response.headers;
+  // A large file is a redirect to storage, and only the hub's own answer has its true hash.
+  auto digest = headers[headers.contains("x-linked-etag") ? "x-linked-etag" : "etag"];
+  if (digest.starts_with("W/")) digest.erase(0, 2);
+  std::erase(digest, '"');
+  if (!is_digest(digest) || !is_digest(headers["x-repo-commit"])) {
+    throw std::runtime_error{request.url + " does not answer like a model hub: it names no hash or no commit."};
+  }
+  request.timeout_seconds = timeout("HF_HUB_DOWNLOAD_TIMEOUT");
+  const auto size = static_cast<std::uint64_t>(std::max<std::int64_t>(response.size, 0));
+  return {headers["x-repo-commit"], {request, file, size, digest}};
+}
+
+fs::path download_model(const std::string& model, const fs::path& repository) {
+  const auto commit = look_up(model, "main", model_files.front()).commit;
+  const auto snapshot = repository / "snapshots" / commit;
+  note(fmt::format("Fetching {} into {}", model, repository.string()));
+  for (const char* name : model_files) {
+    if (fs::exists(snapshot / name)) continue;
+    const auto wanted = look_up(model, commit, name).download;
+    const auto blob = repository / "blobs" / wanted.digest;
+    if (!fs::exists(blob)) download(wanted, blob);
+    fs::create_directories(snapshot);
+    fs::remove(snapshot / name);  // a link whose blob was deleted
+    fs::create_symlink(blob.lexically_relative(snapshot), snapshot / name);
+  }
+  write_file(repository / "refs" / "main", commit);
+  return snapshot;
+}
+
+}  // namespace
+
+fs::path model_folder(const std::string& name_or_folder) {
+  const auto& name = name_or_folder;
+  if (!is_hub_name(name)) {
+    if (is_complete(name)) return name;
+    throw InputError{fmt::format("{} is no folder with {}.", name, fmt::join(model_files, ", ")),
+                     "Give --model such a folder, or a hub name such as bert-base-uncased."};
+  }
+  const auto repository = hub_cache() / fmt::format("models--{}", fmt::join(split(name, "/"), "--"));
+  if (const auto reference = repository / "refs" / "main"; fs::exists(reference)) {
+    auto snapshot = repository / "snapshots" / trim(read_file(reference));
+    if (is_complete(snapshot)) return snapshot;
+  }
+  if (is_set("HF_HUB_OFFLINE") || is_set("TRANSFORMERS_OFFLINE")) {
+    throw InputError{fmt::format("{} is not in {}, and the hub is set to offline.", name, hub_cache().string()),
+                     "Run `sensedrift fetch` where there is a network, without HF_HUB_OFFLINE."};
+  }
+  return download_model(name, repository);
+}
+
+}  // namespace sensedrift::fetch
