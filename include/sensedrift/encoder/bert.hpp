@@ -1,0 +1,117 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/pool.hpp"
+#include "sensedrift/encoder/checkpoint.hpp"
+#include "sensedrift/encoder/encoder.hpp"
+#include "sensedrift/encoder/target_rows.hpp"
+
+namespace sensedrift::encoder {
+
+/// BERT, for every device. A `Backend` turns weights into its own `Table`, `Linear` and `Norm`, and has a `Pass`
+/// with the kernels, which work on `Rows`: one vector for each piece of a batch.
+template <class Backend>
+class Bert final : public Encoder {
+ public:
+  Bert(Backend backend, const Request& request)
+      : backend_{std::move(backend)},
+        shape_{read_shape(request.model)},
+        pooled_{request.layers},
+        layers_(static_cast<std::size_t>(pooled_.last)),
+        workspaces_{Backend::most_passes, [this] { return std::make_unique<Workspace>(backend_, shape_); }} {
+    const Checkpoint file{request.model / "model.safetensors"};
+    parallel_for(layers_.size() + 1, request.threads, [&](std::size_t part) {
+      if (part == 0) {
+        load_embeddings(file);
+      } else {
+        layers_[part - 1] = load_layer(file, part - 1);
+      }
+    });
+  }
+
+  [[nodiscard]] std::vector<float> encode(const Batch& batch) const override {
+    const auto workspace = workspaces_.borrow();
+    auto& [pass, hidden, queries, keys, values, attended, expanded] = *workspace;
+    const TargetRows targets{batch};
+    pass.start(batch, targets);
+
+    pass.embed(words_, positions_, embedding_norm_, hidden);
+    int number = 0;
+    for (const auto& layer : layers_) {
+      ++number;
+      pass.project(hidden, layer.key, keys);
+      pass.project(hidden, layer.value, values);
+      if (number == pooled_.last) pass.keep_targets(hidden);
+      pass.project(hidden, layer.query, queries);
+      pass.attend(queries, keys, values, attended);
+      pass.project_add_normalise(attended, layer.attention_output, layer.attention_norm, hidden);
+      pass.project_gelu(hidden, layer.expansion, expanded);
+      pass.project_add_normalise(expanded, layer.output, layer.output_norm, hidden);
+      if (number >= pooled_.first) pass.add_targets_to_sums(hidden);
+    }
+    return targets.average(batch, pass.sums(), pooled_.last - pooled_.first + 1);
+  }
+
+  [[nodiscard]] std::size_t batch_pieces() const override { return Backend::batch_pieces; }
+  [[nodiscard]] std::string device() const override { return backend_.name(); }
+
+ private:
+  struct Layer {
+    Backend::Linear query, key, value, attention_output, expansion, output;
+    Backend::Norm attention_norm, output_norm;
+  };
+
+  struct Workspace {
+    Workspace(const Backend& backend, const ModelShape& shape) : pass{backend, shape} {}
+    Backend::Pass pass;
+    Backend::Rows hidden, queries, keys, values, attended, expanded;
+  };
+
+  [[nodiscard]] Backend::Norm load_norm(const Checkpoint& file, const std::string& name) const {
+    return backend_.norm(file.vector(name + ".LayerNorm.weight", shape_.width),
+                         file.vector(name + ".LayerNorm.bias", shape_.width));
+  }
+
+  void load_embeddings(const Checkpoint& file) {
+    const auto width = shape_.width;
+    auto positions = file.matrix("embeddings.position_embeddings.weight", shape_.positions, width);
+    // Every piece is of the first segment, so that segment's vector can be added once and for all.
+    const std::string segments_name = "embeddings.token_type_embeddings.weight";
+    const auto segments = file.matrix(segments_name, file.rows(segments_name), width);
+    for (std::size_t at = 0; at < positions.values.size(); ++at) positions.values[at] += segments.values.at(at % width);
+    positions_ = backend_.table(std::move(positions));
+    words_ = backend_.table(file.matrix("embeddings.word_embeddings.weight", shape_.vocabulary, width));
+    embedding_norm_ = load_norm(file, "embeddings");
+  }
+
+  [[nodiscard]] Layer load_layer(const Checkpoint& file, std::size_t index) const {
+    const auto prefix = "encoder.layer." + std::to_string(index) + ".";
+    const auto linear = [&](const std::string& name, std::size_t outputs, std::size_t inputs) {
+      return backend_.linear(file.matrix(prefix + name + ".weight", outputs, inputs),
+                             file.vector(prefix + name + ".bias", outputs));
+    };
+    const auto width = shape_.width;
+    return {.query = linear("attention.self.query", width, width),
+            .key = linear("attention.self.key", width, width),
+            .value = linear("attention.self.value", width, width),
+            .attention_output = linear("attention.output.dense", width, width),
+            .expansion = linear("intermediate.dense", shape_.inner_width, width),
+            .output = linear("output.dense", width, shape_.inner_width),
+            .attention_norm = load_norm(file, prefix + "attention.output"),
+            .output_norm = load_norm(file, prefix + "output")};
+  }
+
+  Backend backend_;
+  ModelShape shape_;
+  Layers pooled_;
+  Backend::Table words_, positions_;
+  Backend::Norm embedding_norm_;
+  std::vector<Layer> layers_;
+  mutable Pool<Workspace> workspaces_;
+};
+
+}  // namespace sensedrift::encoder

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sensedrift::encoder {
+
+/// Row-major.
+struct Matrix {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<float> values;
+};
+
+/// A model.safetensors file. Safe to share among threads.
+class Checkpoint {
+ public:
+  explicit Checkpoint(std::filesystem::path file);
+
+  /// `name` is without the prefix "bert.". A tensor of another size is an InputError.
+  [[nodiscard]] Matrix matrix(const std::string& name, std::size_t rows, std::size_t columns) const;
+
+  [[nodiscard]] std::vector<float> vector(const std::string& name, std::size_t size) const {
+    return matrix(name, 1, size).values;
+  }
+
+  /// The length of a tensor's first dimension.
+  [[nodiscard]] std::size_t rows(const std::string& name) const { return find(name).rows; }
+
+ private:
+  struct Tensor {
+    std::string type;
+    std::size_t rows = 0;
+    std::uint64_t begin = 0;  ///< Bytes into the file.
+    std::uint64_t end = 0;
+  };
+
+  [[nodiscard]] const Tensor& find(const std::string& name) const;
+  [[noreturn]] void reject(const std::string& cause) const;
+
+  std::filesystem::path file_;
+  std::map<std::string, Tensor> tensors_;
+};
+
+}  // namespace sensedrift::encoder

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sensedrift/records/block.hpp"
+#include "sensedrift/records/catalog.hpp"
+#include "sensedrift/records/plan.hpp"
+#include "sensedrift/records/results.hpp"
+#include "sensedrift/records/sense.hpp"
+#include "sensedrift/records/shard.hpp"
+#include "sensedrift/store/damaged_file.hpp"
+#include "sensedrift/store/hdf5.hpp"
+
+/// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block and Results.
+/// A block's Coverage and a shard's forms can be read alone.
+namespace sensedrift::store {
+
+template <class Record>
+void write(const std::filesystem::path& file, const Record& record);
+
+template <class Record>
+Record read(const std::filesystem::path& file);
+
+/// Nothing if the file is missing or damaged: for a caller that can make it again.
+template <class Record>
+std::optional<Record> read_if_sound(const std::filesystem::path& file) {
+  if (!std::filesystem::exists(file)) return std::nullopt;
+  try {
+    return read<Record>(file);
+  } catch (const DamagedFile&) {
+    return std::nullopt;
+  }
+}
+
+/// Renames a shard or a block so that it no longer counts, and is made again.
+void set_aside(const std::filesystem::path& file);
+
+/// A file that proves damaged is set aside before the error is thrown, so the next run mends it.
+template <class Record>
+Record read_or_set_aside(const std::filesystem::path& file) {
+  try {
+    return read<Record>(file);
+  } catch (const DamagedFile&) {
+    if (std::filesystem::exists(file)) set_aside(file);
+    throw;
+  }
+}
+
+/// The tagged uses are too many to hold, so they go into the file as they come.
+class ResultsWriter {
+ public:
+  explicit ResultsWriter(const std::filesystem::path& file);
+  void add(const std::vector<TaggedUse>& uses);
+  void finish(const Results& results);
+
+ private:
+  Writer writer_;
+};
+
+std::vector<TaggedUse> read_uses(const std::filesystem::path& results_file, const WordSummary& word);
+
+}  // namespace sensedrift::store

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "sensedrift/records/catalog.hpp"
+
+namespace sensedrift::store {
+
+/// The names in a run folder.
+class RunFolder {
+ public:
+  /// A folder with this file is a run folder.
+  static constexpr const char* marker = "sensedrift-run.toml";
+
+  explicit RunFolder(std::filesystem::path root) : root_{std::move(root)} {}
+
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] std::filesystem::path settings() const { return root_ / marker; }
+  [[nodiscard]] std::filesystem::path catalog() const { return root_ / "corpus.h5"; }
+  [[nodiscard]] std::filesystem::path text() const { return root_ / "text"; }
+  [[nodiscard]] std::filesystem::path plan() const { return root_ / "plan.h5"; }
+  [[nodiscard]] std::filesystem::path senses() const { return root_ / "senses.h5"; }
+  [[nodiscard]] std::filesystem::path blocks() const { return root_ / "blocks"; }
+  [[nodiscard]] std::filesystem::path results() const { return root_ / "results.h5"; }
+  [[nodiscard]] std::filesystem::path tables() const { return root_ / "tables"; }
+
+  [[nodiscard]] std::filesystem::path shard(const ShardEntry& shard) const;
+
+  /// Blocks lie apart by `SenseTable::made_from`, so trying another model or method loses none.
+  [[nodiscard]] std::filesystem::path blocks(std::uint64_t made_from) const;
+
+  /// Throws an InputError if this is no run folder and has files of the user's under names that we would write.
+  void check_usable() const;
+
+  /// Deletes what a killed run left half-written.
+  void remove_incomplete_files() const;
+
+ private:
+  std::filesystem::path root_;
+};
+
+}  // namespace sensedrift::store

@@ -1,0 +1,108 @@
+#include "sensedrift/corpus/files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
+
+namespace sensedrift::corpus {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr auto note_names = std::to_array<std::string_view>(
+    {"readme", "read_me", "license", "licence", "copying", "changelog", "citation", "credits"});
+
+constexpr auto other_extensions = std::to_array<std::string_view>(
+    {".bak", ".conllu", ".csv",   ".db",  ".doc",  ".docx", ".epub", ".gif",  ".h5",  ".htm",  ".html", ".ini", ".jpeg",
+     ".jpg", ".json",   ".jsonl", ".log", ".ods",  ".odt",  ".pdf",  ".png",  ".py",  ".r",    ".rtf",  ".sh",  ".tei",
+     ".tif", ".tiff",   ".toml",  ".tsv", ".vert", ".vrt",  ".xls",  ".xlsx", ".xml", ".yaml", ".yml"});
+
+bool is_hidden(std::string_view part) {
+  return part.starts_with('.') || part.starts_with("~$") || part.ends_with('~') || part == "__macosx";
+}
+
+CorpusFile describe(const fs::path& file, std::string name) {
+  if (!fs::is_regular_file(file)) {
+    throw InputError{file.string() + " is no file that can be read.", "If it is a broken link, mend or remove it."};
+  }
+  return {file, std::move(name), fs::file_size(file), fs::last_write_time(file).time_since_epoch().count()};
+}
+
+struct Listing {
+  const std::string& run_marker;
+  std::vector<CorpusFile> files;
+  std::set<fs::path> folders;  // links may lead to one twice, or in a circle
+
+  void add(const fs::path& folder, const std::string& prefix) {
+    if (!folders.insert(fs::canonical(folder)).second) return;
+    std::vector<fs::path> entries{fs::directory_iterator{folder}, {}};
+    std::ranges::sort(entries);
+    for (const auto& entry : entries) {
+      const auto own = entry.filename().string();
+      if (is_hidden(own)) {
+        files.push_back({entry, prefix + own});
+      } else if (!fs::is_directory(entry)) {
+        files.push_back(describe(entry, prefix + own));
+      } else if (!fs::exists(entry / run_marker)) {
+        add(entry, prefix + own + "/");
+      }
+    }
+  }
+};
+
+}  // namespace
+
+bool LeftOut::admits(const std::string& name) {
+  const auto folded = unicode::fold(name);
+  const auto parts = split(folded, "/");
+  const auto file = parts.empty() ? "." : parts.back();
+  const auto stem = file.substr(0, file.find('.'));
+  if (is_hidden(file) || std::ranges::any_of(parts, is_hidden)) {
+    add("hidden", name);
+  } else if (stem.starts_with("readme") || std::ranges::count(note_names, stem) > 0) {
+    add("about the corpus", name);
+  } else if (std::ranges::any_of(other_extensions, [&](auto extension) { return file.ends_with(extension); })) {
+    add("not plain text", name);
+  } else {
+    return true;
+  }
+  return false;
+}
+
+void LeftOut::add(const std::string& reason, const std::string& name) {
+  auto& group = groups_[reason];
+  if (group.count++ == 0) group.example = name;
+}
+
+std::string LeftOut::summary() const {
+  std::uint64_t total = 0;
+  std::vector<std::string> parts;
+  for (const auto& [reason, group] : groups_) {
+    total += group.count;
+    parts.push_back(fmt::format("{} {} ({}{})", group.count, reason, group.example, group.count > 1 ? ", ..." : ""));
+  }
+  return total == 0 ? "" : fmt::format("{}: {}", count_of(total, "file"), fmt::join(parts, ", "));
+}
+
+std::vector<CorpusFile> list_files(const fs::path& corpus, const std::string& run_marker) {
+  try {
+    if (!fs::exists(corpus)) {
+      throw InputError{corpus.string() + " does not exist.", "Name a folder or an archive of dated text files."};
+    }
+    if (!fs::is_directory(corpus)) return {describe(corpus, "")};
+    Listing listing{run_marker, {}, {}};
+    listing.add(corpus, "");
+    return std::move(listing.files);
+  } catch (const fs::filesystem_error& error) {
+    throw InputError{fmt::format("cannot read {}: {}.", error.path1().string(), error.code().message()),
+                     "Check its permissions."};
+  }
+}
+
+}  // namespace sensedrift::corpus

@@ -1,0 +1,130 @@
+#include "sensedrift/store/blocks.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/base/hash.hpp"
+#include "sensedrift/store/records.hpp"
+
+namespace sensedrift::store {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t most_block_bytes = std::size_t{64} << 20;
+constexpr auto not_planned = PlannedBlock::not_planned;
+
+template <class Value>
+void extend(std::vector<Value>& all, const std::vector<Value>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+void merge(Block& block, Block part) {
+  for (auto& use : part.uses) use.shard += static_cast<std::uint32_t>(block.coverage.shards.size());
+  for (auto& sample : part.samples) sample.use += static_cast<std::uint32_t>(block.uses.size());
+  std::ranges::transform(block.coverage.counts, part.coverage.counts, block.coverage.counts.begin(), std::plus{});
+  extend(block.coverage.shards, part.coverage.shards);
+  extend(block.uses, part.uses);
+  extend(block.samples, part.samples);
+  extend(block.vectors, part.vectors);
+}
+
+/// Calls `visit` with each shard and target that both the block and the plan have.
+void for_each_planned(const PlannedBlock& block, const auto& visit) {
+  for (const auto shard : block.shards) {
+    if (shard == not_planned) continue;
+    for (const auto target : block.targets) {
+      if (target != not_planned) visit(shard, target);
+    }
+  }
+}
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Plan& plan) : plan_{plan} {
+    survey.covered.assign(plan.shards.size(), std::vector<bool>(plan.targets.size()));
+    survey.uses.resize(plan.targets.size());
+    for (std::uint32_t shard = 0; shard < plan.shards.size(); ++shard) shards_[plan.shards[shard].id] = shard;
+  }
+
+  void add(const fs::path& file, const Coverage& coverage) {
+    auto block = number(file, coverage);
+    bool needed = false;
+    bool doubled = false;
+    for_each_planned(block, [&](auto shard, auto target) {
+      needed = true;
+      doubled = doubled || survey.covered[shard][target];
+    });
+    if (doubled) survey.unusable.push_back({file, "doubles work that another block has"});
+    if (doubled || !needed) return;
+    for_each_planned(block, [&](auto shard, auto target) { survey.covered[shard][target] = true; });
+    for (std::size_t target = 0; target < block.targets.size(); ++target) {
+      if (block.targets[target] != not_planned) survey.uses[block.targets[target]] += coverage.counts.at(target);
+    }
+    survey.blocks.push_back(std::move(block));
+  }
+
+  Survey survey;
+
+ private:
+  [[nodiscard]] PlannedBlock number(const fs::path& file, const Coverage& coverage) const {
+    PlannedBlock block{file, {}, {}};
+    for (const auto id : coverage.shards) block.shards.push_back(shards_.contains(id) ? shards_.at(id) : not_planned);
+    for (const auto& target : coverage.targets) {
+      const auto found = std::ranges::equal_range(plan_.targets, target);
+      block.targets.push_back(found.empty() ? not_planned
+                                            : static_cast<std::uint32_t>(found.begin() - plan_.targets.begin()));
+    }
+    return block;
+  }
+
+  const Plan& plan_;
+  std::map<std::uint64_t, std::uint32_t> shards_;
+};
+
+}  // namespace
+
+BlockWriter::BlockWriter(const fs::path& blocks, int rank, std::chrono::seconds interval)
+    : folder_{blocks / fmt::format("rank-{:04}", rank)}, interval_{interval} {}
+
+void BlockWriter::add(Block part) {
+  if (block_ && block_->coverage.targets != part.coverage.targets) flush();
+  if (block_) {
+    merge(*block_, std::move(part));
+  } else {
+    block_ = std::move(part);
+  }
+  const auto bytes = block_->uses.size() * sizeof(Use) + block_->vectors.size();
+  if (bytes >= most_block_bytes || std::chrono::steady_clock::now() - last_write_ >= interval_) flush();
+}
+
+void BlockWriter::flush() {
+  if (!block_) return;
+  write(folder_ / (hex(hash_of(block_->coverage.shards, block_->coverage.targets)) + ".h5"), *block_);
+  block_.reset();
+  last_write_ = std::chrono::steady_clock::now();
+}
+
+Survey survey_blocks(const fs::path& blocks, std::uint64_t made_from, const Plan& plan) {
+  Surveyor surveyor{plan};
+  for (const auto& file : files_under(blocks, ".h5")) {
+    const auto coverage = read_if_sound<Coverage>(file);
+    if (!coverage) {
+      surveyor.survey.unusable.push_back({file, "is damaged"});
+    } else if (coverage->made_from != made_from) {
+      surveyor.survey.unusable.push_back({file, "was tagged with another model, inventory or method"});
+    } else {
+      surveyor.add(file, *coverage);
+    }
+  }
+  return std::move(surveyor.survey);
+}
+
+std::size_t Survey::finished_shards() const {
+  const auto is_finished = [](const std::vector<bool>& targets) { return std::ranges::count(targets, false) == 0; };
+  return static_cast<std::size_t>(std::ranges::count_if(covered, is_finished));
+}
+
+}  // namespace sensedrift::store

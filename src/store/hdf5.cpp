@@ -1,0 +1,248 @@
+#include "sensedrift/store/hdf5.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <highfive/highfive.hpp>
+
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/base/installation.hpp"
+#include "sensedrift/store/damaged_file.hpp"
+
+namespace sensedrift::store {
+namespace fs = std::filesystem;
+namespace h5 = HighFive;
+namespace {
+
+/// HDF5 is not built for threads as a rule, and prints its own errors unless it is told not to.
+std::unique_lock<std::mutex> enter_library() {
+  static std::mutex mutex;
+  std::unique_lock lock{mutex};
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
+}
+
+/// No file is ever written by two, and locks fail on NFS and Lustre.
+struct NoLocking {
+  static void apply(hid_t list) { H5Pset_file_locking(list, false, true); }
+};
+
+struct Checksum {
+  static void apply(hid_t list) { H5Pset_fletcher32(list); }
+};
+
+h5::FileAccessProps access_properties() {
+  h5::FileAccessProps properties;
+  properties.add(NoLocking{});
+  properties.add(h5::FileVersionBounds{H5F_LIBVER_V110, H5F_LIBVER_V110});  // has checksums on its own structures
+  return properties;
+}
+
+h5::DataType type_of(NumberType type) {
+  constexpr std::array makers{
+      h5::create_datatype<std::int8_t>,   h5::create_datatype<std::uint8_t>, h5::create_datatype<std::int16_t>,
+      h5::create_datatype<std::uint16_t>, h5::create_datatype<std::int32_t>, h5::create_datatype<std::uint32_t>,
+      h5::create_datatype<std::uint64_t>, h5::create_datatype<float>,        h5::create_datatype<double>};
+  return makers.at(static_cast<std::size_t>(type))();
+}
+
+/// Strings of variable length would be neither compressed nor checked.
+h5::DataType string_type(std::size_t size) {
+  return h5::FixedLengthStringType{std::max<std::size_t>(size, 1), h5::StringPadding::NullPadded,
+                                   h5::CharacterSet::Utf8};
+}
+
+std::vector<std::size_t> shape_of(std::size_t rows, std::size_t width) {
+  return width == 1 ? std::vector{rows} : std::vector{rows, width};
+}
+
+h5::DataSet create_array(h5::File& file, const std::string& name, const h5::DataType& type, std::size_t rows,
+                         std::size_t width) {
+  const auto row_bytes = width * type.getSize();
+  const auto chunk_bytes = std::clamp<std::size_t>(rows * row_bytes, 1 << 12, 1 << 18);
+  const auto chunk = shape_of(std::max<std::size_t>(chunk_bytes / row_bytes, 1), width);
+  h5::DataSetCreateProps properties;
+  properties.add(h5::Chunking{std::vector<hsize_t>{chunk.begin(), chunk.end()}});
+  const bool holds_vectors = width >= 32;  // these do not compress
+  if (!holds_vectors) {
+    if (type.getClass() != h5::DataTypeClass::String) properties.add(h5::Shuffle{});
+    properties.add(h5::Deflate{1});
+  }
+  properties.add(Checksum{});
+  return file.createDataSet(name, h5::DataSpace{shape_of(0, width), shape_of(h5::DataSpace::UNLIMITED, width)}, type,
+                            properties);
+}
+
+h5::Selection rows_of(const h5::DataSet& array, std::size_t first, std::size_t count) {
+  auto shape = array.getDimensions();
+  std::vector<std::size_t> offset(shape.size());
+  offset.at(0) = first;
+  shape.at(0) = count;
+  return array.select(offset, shape);
+}
+
+}  // namespace
+
+struct Writer::File {
+  fs::path path;
+  AtomicFile atomic{path};
+  std::optional<h5::File> handle;
+
+  void with_library(const auto& work) {
+    const auto lock = enter_library();
+    try {
+      if (!handle) handle.emplace(atomic.temporary().string(), h5::File::Truncate, access_properties());
+      work(*handle);
+    } catch (const h5::Exception& error) {
+      throw std::runtime_error{fmt::format("cannot write {}; is the disk full? {}", path.string(), error.what())};
+    }
+  }
+
+  void append(const std::string& name, const auto& make_type, const void* data, std::size_t rows, std::size_t width) {
+    with_library([&](h5::File& file) {
+      const auto type = make_type();
+      auto array = file.exist(name) ? file.getDataSet(name) : create_array(file, name, type, rows, width);
+      const auto first = array.getDimensions().at(0);
+      array.resize(shape_of(first + rows, width));
+      if (rows > 0) rows_of(array, first, rows).write_raw(static_cast<const char*>(data), type);
+      // Closing would write too, but could not report a failure.
+      if (H5Dflush(array.getId()) < 0) throw h5::DataSetException{"The array " + name + " was not written."};
+    });
+  }
+};
+
+Writer::Writer(const fs::path& file, const std::string& kind) : file_{std::make_unique<File>(file)} {
+  attribute("format", format_version);
+  attribute("kind", kind);
+  attribute("written_by", fmt::format("sensedrift {}", version()));
+}
+
+Writer::~Writer() {
+  const auto lock = enter_library();
+  file_->handle.reset();
+}
+
+void Writer::attribute(const std::string& name, std::uint64_t value) {
+  file_->with_library([&](h5::File& file) { file.createAttribute(name, value); });
+}
+
+void Writer::attribute(const std::string& name, std::int32_t value) {
+  file_->with_library([&](h5::File& file) { file.createAttribute(name, value); });
+}
+
+void Writer::attribute(const std::string& name, float value) {
+  file_->with_library([&](h5::File& file) { file.createAttribute(name, value); });
+}
+
+void Writer::attribute(const std::string& name, const std::string& value) {
+  file_->with_library([&](h5::File& file) {
+    const auto type = string_type(value.size());
+    file.createAttribute(name, h5::DataSpace::Scalar(), type).write_raw(value.c_str(), type);
+  });
+}
+
+void Writer::numbers(const std::string& name, NumberType type, const void* data, std::size_t rows, std::size_t width) {
+  file_->append(name, [&] { return type_of(type); }, data, rows, width);
+}
+
+void Writer::array(const std::string& name, const std::vector<std::string>& values) {
+  std::size_t size = 1;
+  for (const auto& value : values) size = std::max(size, value.size());
+  std::string padded(values.size() * size, '\0');
+  for (std::size_t row = 0; row < values.size(); ++row) values[row].copy(&padded[row * size], size);
+  file_->append(name, [&] { return string_type(size); }, padded.data(), values.size(), 1);
+}
+
+void Writer::commit() {
+  file_->with_library([&](h5::File& file) {
+    file.flush();
+    file_->handle.reset();
+  });
+  file_->atomic.commit();
+}
+
+struct Reader::File {
+  fs::path path;
+  std::optional<h5::File> handle;
+
+  ~File() {
+    const auto lock = enter_library();
+    handle.reset();
+  }
+
+  void with_library(const auto& work) {
+    const auto lock = enter_library();
+    try {
+      if (!handle) handle.emplace(path.string(), h5::File::ReadOnly, access_properties());
+      work(*handle);
+    } catch (const h5::Exception& error) {
+      if (fs::exists(path)) open_input(path);  // a file that we may not read is not damaged
+      throw DamagedFile{path, error.what()};
+    }
+  }
+
+  void attribute(const std::string& name, auto& value) {
+    with_library([&](const h5::File& file) { file.getAttribute(name).read(value); });
+  }
+};
+
+Reader::Reader(const fs::path& file, const std::string& kind) : file_{std::make_unique<File>()} {
+  file_->path = file;
+  std::uint64_t format = 0;
+  attribute("format", format);
+  if (format > format_version) {
+    throw InputError{
+        fmt::format("{} is of format {}, and this sensedrift reads up to {}.", file.string(), format, format_version),
+        "Use a newer release."};
+  }
+  std::string found;
+  attribute("kind", found);
+  if (found != kind) throw DamagedFile{file, fmt::format("it holds {}, not {}.", found, kind)};
+}
+
+Reader::~Reader() = default;
+
+void Reader::attribute(const std::string& name, std::uint64_t& value) { file_->attribute(name, value); }
+void Reader::attribute(const std::string& name, std::int32_t& value) { file_->attribute(name, value); }
+void Reader::attribute(const std::string& name, float& value) { file_->attribute(name, value); }
+
+void Reader::attribute(const std::string& name, std::string& value) {
+  file_->attribute(name, value);
+  value.erase(std::min(value.find('\0'), value.size()));
+}
+
+std::size_t Reader::count(const std::string& name) {
+  std::size_t elements = 0;
+  file_->with_library([&](const h5::File& file) {
+    auto shape = file.getDataSet(name).getDimensions();
+    if (selection_) shape.at(0) = selection_->second;
+    elements = h5::compute_total_size(shape);
+  });
+  return elements;
+}
+
+void Reader::numbers(const std::string& name, NumberType type, void* data) {
+  file_->with_library([&](const h5::File& file) {
+    const auto array = file.getDataSet(name);
+    const auto [first, rows] = selection_.value_or(std::pair{0, array.getDimensions().at(0)});
+    if (rows > 0) rows_of(array, first, rows).read_raw(static_cast<char*>(data), type_of(type));
+  });
+}
+
+void Reader::array(const std::string& name, std::vector<std::string>& values) {
+  file_->with_library([&](const h5::File& file) {
+    const auto array = file.getDataSet(name);
+    const auto size = array.getDataType().getSize();
+    std::string padded(array.getElementCount() * size, '\0');
+    if (!padded.empty()) array.read_raw(padded.data(), string_type(size));
+    values.clear();
+    for (std::size_t at = 0; at < padded.size(); at += size) {
+      const auto value = std::string_view{padded}.substr(at, size);
+      values.emplace_back(value.substr(0, value.find('\0')));
+    }
+  });
+}
+
+}  // namespace sensedrift::store

@@ -1,0 +1,207 @@
+#include "sensedrift/store/records.hpp"
+
+#include <algorithm>
+#include <concepts>
+
+namespace sensedrift::store {
+namespace fs = std::filesystem;
+namespace {
+
+/// A layout takes a const record with a Writer, and a mutable one with a Reader.
+template <class Given, class Record>
+concept Is = std::same_as<std::remove_const_t<Given>, Record>;
+
+std::size_t row_width(const auto& values, const auto& rows) {
+  return rows.empty() ? 1 : std::max<std::size_t>(values.size() / rows.size(), 1);
+}
+
+void layout(auto& file, Is<std::vector<FormCount>> auto& forms) {
+  file.table("forms", forms, Column{"form", &FormCount::form}, Column{"count", &FormCount::count});
+}
+
+void layout(auto& file, Is<std::vector<ShardEntry>> auto& shards) {
+  file.table("shards", shards, Column{"id", &ShardEntry::id}, Column{"year", &ShardEntry::year},
+             Column{"words", &ShardEntry::words});
+}
+
+void layout(auto& file, Is<Catalog> auto& catalog) {
+  file.attribute("made_from", catalog.made_from);
+  file.attribute("files_hash", catalog.files_hash);
+  file.table("documents", catalog.documents, Column{"name", &Document::name}, Column{"year", &Document::year},
+             Column{"words", &Document::words});
+  layout(file, catalog.shards);
+}
+
+void layout(auto& file, Is<Shard> auto& shard) {
+  file.attribute("made_from", shard.id);
+  file.attribute("year", shard.year);
+  file.array("documents", shard.documents);
+  file.text("text", shard.text);
+  file.table("sentences", shard.sentences, Column{"document", &Sentence::document}, Column{"offset", &Sentence::offset},
+             Column{"begin", &Sentence::begin}, Column{"size", &Sentence::size},
+             Column{"first_word", &Sentence::first_word}, Column{"words", &Sentence::words});
+  file.table("words", shard.words, Column{"begin", &Word::begin}, Column{"size", &Word::size},
+             Column{"offset", &Word::offset}, Column{"length", &Word::length}, Column{"form", &Word::form});
+  layout(file, shard.forms);
+}
+
+void layout(auto& file, Is<Plan> auto& plan) {
+  file.attribute("made_from", plan.made_from);
+  layout(file, plan.shards);
+  file.array("targets", plan.targets);
+  file.table("readings", plan.readings, Column{"form", &FormReading::form}, Column{"lemma", &FormReading::lemma},
+             Column{"pos", &FormReading::pos}, Column{"frequency", &FormReading::frequency});
+  file.array("years", plan.years);
+  file.array("sample_rates", plan.sample_rates, std::max<std::size_t>(plan.years.size(), 1));
+}
+
+void layout(auto& file, Is<Calibration> auto& calibration) {
+  file.array("calibration/mean", calibration.mean);
+  file.array("calibration/scale", calibration.scale);
+  file.array("calibration/probe", calibration.probe, calibration.mean.size() + 1);
+}
+
+void layout(auto& file, Is<SenseVectors> auto& all) {
+  file.table("senses", all.senses, Column{"key", &Sense::key}, Column{"lemma", &Sense::lemma},
+             Column{"pos", &Sense::pos}, Column{"gloss", &Sense::gloss}, Column{"rank", &Sense::rank},
+             Column{"frequency", &Sense::frequency});
+  file.array("vectors", all.vectors, row_width(all.vectors, all.senses));
+}
+
+void layout(auto& file, Is<SenseTable> auto& table) {
+  file.attribute("made_from", table.made_from);
+  file.attribute("plan", table.plan);
+  file.attribute("prior_weight", table.prior_weight);
+  layout(file, table.calibration);
+  layout(file, table.all);
+}
+
+void layout(auto& file, Is<Coverage> auto& coverage) {
+  file.attribute("made_from", coverage.made_from);
+  file.attribute("device", coverage.device);
+  file.array("shards", coverage.shards);
+  file.array("targets", coverage.targets);
+  file.array("counts", coverage.counts);
+}
+
+void layout(auto& file, Is<Block> auto& block) {
+  layout(file, block.coverage);
+  file.table("uses", block.uses, Column{"shard", &Use::shard}, Column{"document", &Use::document},
+             Column{"word", &Use::word}, Column{"offset", &Use::offset}, Column{"length", &Use::length},
+             Column{"target", &Use::target}, Column{"pos", &Use::pos}, Column{"weight", &Use::weight},
+             Column{"candidates", &Use::candidates}, Column{"similarities", &Use::similarities});
+  file.table("samples", block.samples, Column{"use", &Sample::use}, Column{"rate", &Sample::rate},
+             Column{"scale", &Sample::scale});
+  file.array("vectors", block.vectors, row_width(block.vectors, block.samples));
+}
+
+void layout(auto& file, Is<Results> auto& results) {
+  using W = WordSummary;
+  file.attribute("made_from", results.made_from);
+  file.attribute("epoch_years", results.epoch_years);
+  layout(file, results.shards);
+  file.table("epochs", results.epochs, Column{"epoch", &Epoch::epoch}, Column{"documents", &Epoch::documents},
+             Column{"words", &Epoch::words});
+  file.table("words", results.words, Column{"word", &W::word}, Column{"uses", &W::uses},
+             Column{"function_uses", &W::function_uses}, Column{"name_uses", &W::name_uses},
+             Column{"unlisted_uses", &W::unlisted_uses}, Column{"epochs", &W::epochs}, Column{"degree", &W::degree},
+             Column{"reference", &W::reference}, Column{"focus", &W::focus}, Column{"novelty", &W::novelty},
+             Column{"jsd", &W::jsd}, Column{"apd", &W::apd}, Column{"prt", &W::prt}, Column{"first_use", &W::first_use},
+             Column{"use_count", &W::use_count});
+  file.table("senses", results.senses, Column{"word", &SenseSummary::word}, Column{"key", &SenseSummary::key},
+             Column{"pos", &SenseSummary::pos}, Column{"gloss", &SenseSummary::gloss});
+  file.table("shares", results.shares, Column{"sense", &Share::sense}, Column{"epoch", &Share::epoch},
+             Column{"count", &Share::count}, Column{"share", &Share::share}, Column{"fitted", &Share::fitted});
+  file.table("changes", results.changes, Column{"epoch", &Change::epoch}, Column{"old_sense", &Change::old_sense},
+             Column{"new_sense", &Change::new_sense}, Column{"margin", &Change::margin});
+  file.table("cooperation", results.cooperation, Column{"change", &Cooperation::change},
+             Column{"relative_sense", &Cooperation::relative_sense}, Column{"similarity", &Cooperation::similarity},
+             Column{"correlation", &Cooperation::correlation});
+}
+
+void layout(auto& file, Is<std::vector<TaggedUse>> auto& uses) {
+  file.table("uses", uses, Column{"sense", &TaggedUse::sense}, Column{"epoch", &TaggedUse::epoch},
+             Column{"shard", &TaggedUse::shard}, Column{"word", &TaggedUse::word},
+             Column{"similarity", &TaggedUse::similarity});
+}
+
+template <class Record>
+constexpr const char* kind = nullptr;
+template <>
+constexpr const char* kind<Catalog> = "catalog";
+template <>
+constexpr const char* kind<Shard> = "shard";
+template <>
+constexpr const char* kind<std::vector<FormCount>> = kind<Shard>;
+template <>
+constexpr const char* kind<Plan> = "plan";
+template <>
+constexpr const char* kind<Calibration> = "calibration";
+template <>
+constexpr const char* kind<SenseVectors> = "sense vectors";
+template <>
+constexpr const char* kind<SenseTable> = "senses";
+template <>
+constexpr const char* kind<Block> = "block";
+template <>
+constexpr const char* kind<Coverage> = kind<Block>;
+template <>
+constexpr const char* kind<Results> = "results";
+
+}  // namespace
+
+template <class Record>
+void write(const fs::path& file, const Record& record) {
+  Writer writer{file, kind<Record>};
+  layout(writer, record);
+  writer.commit();
+}
+
+template <class Record>
+Record read(const fs::path& file) {
+  Reader reader{file, kind<Record>};
+  Record record;
+  layout(reader, record);
+  return record;
+}
+
+template void write(const fs::path&, const Catalog&);
+template void write(const fs::path&, const Shard&);
+template void write(const fs::path&, const Plan&);
+template void write(const fs::path&, const Calibration&);
+template void write(const fs::path&, const SenseVectors&);
+template void write(const fs::path&, const SenseTable&);
+template void write(const fs::path&, const Block&);
+
+template Catalog read(const fs::path&);
+template Shard read(const fs::path&);
+template std::vector<FormCount> read(const fs::path&);
+template Plan read(const fs::path&);
+template Calibration read(const fs::path&);
+template SenseVectors read(const fs::path&);
+template SenseTable read(const fs::path&);
+template Block read(const fs::path&);
+template Coverage read(const fs::path&);
+template Results read(const fs::path&);
+
+void set_aside(const fs::path& file) { fs::rename(file, file.string() + ".set-aside"); }
+
+ResultsWriter::ResultsWriter(const fs::path& file) : writer_{file, kind<Results>} {}
+
+void ResultsWriter::add(const std::vector<TaggedUse>& uses) { layout(writer_, uses); }
+
+void ResultsWriter::finish(const Results& results) {
+  add({});  // the table exists even where there is no use
+  layout(writer_, results);
+  writer_.commit();
+}
+
+std::vector<TaggedUse> read_uses(const fs::path& results_file, const WordSummary& word) {
+  Reader reader{results_file, kind<Results>};
+  reader.select(word.first_use, word.use_count);
+  std::vector<TaggedUse> uses;
+  layout(reader, uses);
+  return uses;
+}
+
+}  // namespace sensedrift::store
