@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(sensedrift VERSION 0.1.0 LANGUAGES C CXX)
+
+set(SENSEDRIFT_INVENTORY "" CACHE PATH "The default inventory: a folder with wordnet/ and semcor/")
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wno-missing-field-initializers>")
+
+# The build folder is laid out like an installation, so the program finds its parts the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sensedrift)
+set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib/sensedrift")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(cmake/dependencies.cmake)
+add_subdirectory(src)
+include(cmake/cuda.cmake)
+
+file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
+add_executable(sensedrift ${job_sources})
+target_link_libraries(sensedrift PRIVATE sensedrift_core Boost::program_options)
+add_dependencies(sensedrift ${sensedrift_plugins})
+
+set(data ${PROJECT_BINARY_DIR}/share/sensedrift)
+file(MAKE_DIRECTORY ${data})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs/languages ${data}/languages SYMBOLIC)
+install(TARGETS sensedrift sensedrift_core ${sensedrift_plugins} RUNTIME DESTINATION bin LIBRARY DESTINATION lib/sensedrift)
+install(DIRECTORY configs/languages DESTINATION share/sensedrift)
+if(SENSEDRIFT_INVENTORY)
+  file(CREATE_LINK ${SENSEDRIFT_INVENTORY} ${data}/inventory SYMBOLIC)
+  install(DIRECTORY ${SENSEDRIFT_INVENTORY}/ DESTINATION share/sensedrift/inventory)
+else()
+  message(STATUS "No SENSEDRIFT_INVENTORY: this copy will need --inventory")
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

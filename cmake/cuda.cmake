@@ -1,0 +1,53 @@
+# The GPU backend has three parts, and as many are built as this machine allows:
+#   the kernels need nvcc, the model's operators need any libtorch, and the plugin needs both and a CUDA libtorch.
+
+include(CheckLanguage)
+set(cuda_sources ${PROJECT_SOURCE_DIR}/src/encoder/cuda)
+
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+  set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+endif()
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES all-major)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  add_library(cuda_kernels OBJECT ${cuda_sources}/kernels.cu)
+  target_include_directories(cuda_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_features(cuda_kernels PRIVATE cuda_std_17)
+  target_compile_options(cuda_kernels PRIVATE -Wno-deprecated-gpu-targets)
+endif()
+
+# Not find_package(Torch): it rewrites the project's CUDA flags, and fails where a CUDA libtorch has no toolkit.
+find_path(TORCH_INCLUDE_DIR ATen/core/Tensor.h HINTS ${TORCH_ROOT} PATH_SUFFIXES include)
+foreach(name c10 torch_cpu c10_cuda torch_cuda)
+  find_library(${name}_LIBRARY ${name} HINTS ${TORCH_INCLUDE_DIR}/../lib NO_DEFAULT_PATH)
+endforeach()
+if(TORCH_INCLUDE_DIR AND torch_cpu_LIBRARY)
+  add_library(torch_backend OBJECT ${cuda_sources}/backend.cpp)
+  target_include_directories(torch_backend PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(torch_backend SYSTEM PUBLIC ${TORCH_INCLUDE_DIR})
+  target_link_libraries(torch_backend PUBLIC sensedrift_core ${torch_cpu_LIBRARY} ${c10_LIBRARY})
+endif()
+
+if(TARGET cuda_kernels AND TARGET torch_backend)
+  add_library(cuda_entry OBJECT ${cuda_sources}/plugin.cpp)
+  target_link_libraries(cuda_entry PUBLIC torch_backend CUDA::cudart)
+  if(NOT torch_cuda_LIBRARY)
+    # Compiled all the same, to keep it sound. A CPU libtorch has the headers, but for one that it generates.
+    target_compile_definitions(cuda_entry PRIVATE C10_CUDA_NO_CMAKE_CONFIGURE_FILE)
+  endif()
+endif()
+
+if(TARGET cuda_entry AND torch_cuda_LIBRARY)
+  add_library(sensedrift_cuda MODULE)
+  # Nothing names a symbol of torch_cuda; loading it registers the operators.
+  target_link_options(sensedrift_cuda PRIVATE LINKER:--no-as-needed LINKER:--no-undefined)
+  target_link_libraries(sensedrift_cuda PRIVATE cuda_entry cuda_kernels torch_backend ${c10_cuda_LIBRARY} ${torch_cuda_LIBRARY})
+  list(APPEND sensedrift_plugins sensedrift_cuda)
+  message(STATUS "CUDA: built")
+else()
+  message(STATUS "CUDA: not built; it needs nvcc and a CUDA libtorch")
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sensedrift/records/plan.hpp"
+#include "sensedrift/records/results.hpp"
+#include "sensedrift/records/sense.hpp"
+#include "sensedrift/store/blocks.hpp"
+#include "sensedrift/store/records.hpp"
+#include "sensedrift/trends/history.hpp"
+
+namespace sensedrift::pipeline {
+
+/// Blocks that cover a plan, and how to read them.
+struct Merge {
+  const Plan& plan;
+  const SenseTable& table;
+  const store::Survey& survey;
+  int epoch_years = 10;
+  trends::Periods periods;
+  std::filesystem::path scratch;
+  std::uint64_t most_uses_in_memory = 2'000'000;  ///< Or those of one word, if it has more.
+};
+
+/// Sorts the uses by word on disk, gives each its sense, and adds each word to `results` and its uses to `file`.
+void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file);
+
+/// Adds APD and PRT to the words of `results`, from the sampled vectors.
+void merge_vectors(const Merge& merge, Results& results);
+
+}  // namespace sensedrift::pipeline

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "sensedrift/config/settings.hpp"
+#include "sensedrift/inventory/inventory.hpp"
+#include "sensedrift/ranks/placement.hpp"
+#include "sensedrift/records/language.hpp"
+#include "sensedrift/records/sense.hpp"
+#include "sensedrift/senses/embedder.hpp"
+#include "sensedrift/senses/recipe.hpp"
+#include "sensedrift/store/run_folder.hpp"
+#include "sensedrift/text/lemmatizer.hpp"
+
+namespace sensedrift::pipeline {
+
+/// The settings, and all that they name. Each thing is loaded when it is first asked for, so a stage that is up to
+/// date costs little, and `reduce` needs neither model nor inventory.
+class Study {
+ public:
+  Study(config::Settings settings, ranks::Placement placement);
+  Study(const Study&) = delete;
+  Study& operator=(const Study&) = delete;
+  ~Study() = default;
+
+  [[nodiscard]] const config::Settings& settings() const { return settings_; }
+  [[nodiscard]] int threads() const;
+
+  /// Without --out this is an InputError.
+  [[nodiscard]] store::RunFolder folder() const;
+
+  /// Makes the run folder, or checks that it is ours.
+  void open_folder() const;
+
+  /// From now on the run folder's stages take these settings unless they are given others.
+  void remember_settings() const;
+
+  const Language& language();
+  const inventory::Inventory& inventory();
+  const text::Lemmatizer& lemmatizer();
+
+  /// Fetches it if need be.
+  const std::filesystem::path& model();
+  const senses::Embedder& embedder();
+
+  /// Of the language and the inventory.
+  std::uint64_t lexicon_hash();
+
+  /// Of all that a tag depends on, besides its sentence.
+  std::uint64_t tagger_hash();
+
+  SenseTable sense_table(const std::set<std::string>& lemmas);
+
+ private:
+  senses::Recipe recipe();
+
+  config::Settings settings_;
+  ranks::Placement placement_;
+  std::optional<Language> language_;
+  std::optional<inventory::Inventory> inventory_;
+  std::optional<text::Lemmatizer> lemmatizer_;
+  std::optional<std::filesystem::path> model_;
+  std::optional<senses::Embedder> embedder_;
+  std::optional<std::uint64_t> lexicon_hash_;
+  std::optional<std::uint64_t> tagger_hash_;
+};
+
+}  // namespace sensedrift::pipeline

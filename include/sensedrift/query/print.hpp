@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+#include <string>
+
+#include "sensedrift/query/run_view.hpp"
+
+/// What the terminal shows of a run.
+namespace sensedrift::query {
+
+/// The clearest changes of dominant sense, each with a sentence from before and from after.
+void print_findings(std::ostream& out, RunView& run, std::size_t most);
+
+/// A word's senses, their shares by epoch, and its changes.
+void print_history(std::ostream& out, const RunView& run, const std::string& word);
+
+struct UseFilter {
+  std::string sense;        ///< Empty for all.
+  std::optional<int> year;  ///< Any year of the epoch that is wanted.
+  std::size_t limit = 0;    ///< If there are more, this many are taken evenly over time. 0 is no limit.
+};
+
+/// A concordance, as a tab-separated table.
+void print_uses(std::ostream& out, RunView& run, const std::string& word, const UseFilter& filter);
+
+}  // namespace sensedrift::query

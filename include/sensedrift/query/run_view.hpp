@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sensedrift/records/results.hpp"
+#include "sensedrift/records/shard.hpp"
+#include "sensedrift/store/run_folder.hpp"
+
+namespace sensedrift::query {
+
+/// A use where it stands.
+struct Citation {
+  std::int32_t year = 0;
+  std::string document;
+  std::uint64_t offset = 0;
+  std::uint32_t length = 0;
+  std::string sentence;
+  TextSpan word;
+
+  /// The sentence with the word in [[brackets]], and with at most about `context` bytes on either side of it.
+  [[nodiscard]] std::string marked(std::size_t context) const;
+};
+
+/// The results of a finished run, and the way from them back to its sentences.
+class RunView {
+ public:
+  explicit RunView(store::RunFolder folder);
+
+  [[nodiscard]] const Results& results() const { return results_; }
+
+  /// Its row. A word that is no target is an InputError that names some that are spelled like it.
+  [[nodiscard]] std::uint32_t find_word(const std::string& word) const;
+
+  /// The rows of a word's senses.
+  [[nodiscard]] std::vector<std::uint32_t> senses_of(std::uint32_t word) const;
+
+  [[nodiscard]] std::span<const Share> shares_of(std::uint32_t sense) const;
+
+  /// By time.
+  [[nodiscard]] std::vector<TaggedUse> uses_of(std::uint32_t word) const;
+
+  /// False for results from counts, and for a run folder that was shared without its text.
+  [[nodiscard]] bool has_text() const;
+
+  /// Quickest for uses in order of time.
+  Citation cite(const TaggedUse& use);
+
+ private:
+  store::RunFolder folder_;
+  Results results_;
+  Shard last_read_;
+};
+
+}  // namespace sensedrift::query

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "sensedrift/inventory/inventory.hpp"
+#include "sensedrift/records/sense.hpp"
+#include "sensedrift/senses/embedder.hpp"
+
+namespace sensedrift::senses {
+
+/// Learns from a sample of the sentences, chosen by hash. It gets a probe if some of their words are function words.
+Calibration calibrate(const std::vector<inventory::TaggedSentence>& sentences, const Embedder& embedder,
+                      bool standardise);
+
+std::vector<float> standardised(std::span<const float> vector, const Calibration& calibration);
+
+/// For each known `Pos`, its logarithmic odds. All are 0 without a probe.
+std::array<float, known_pos_count> pos_odds(std::span<const float> vector, const Calibration& calibration);
+
+}  // namespace sensedrift::senses

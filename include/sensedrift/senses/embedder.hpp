@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sensedrift/encoder/encoder.hpp"
+#include "sensedrift/pieces/tokenizer.hpp"
+
+namespace sensedrift::senses {
+
+/// A sentence, and the words in it whose vectors are wanted.
+struct Context {
+  std::string_view text;
+  std::vector<TextSpan> targets;
+};
+
+/// Turns words in context into vectors, on all of a rank's threads. One pass serves all targets of a sentence.
+/// A sentence that is too long for the model is read in overlapping windows.
+class Embedder {
+ public:
+  explicit Embedder(const encoder::Request& request);
+
+  /// `target` counts through all contexts of the group. It is called from many threads, once for each target,
+  /// except for one that the model's tokenizer drops altogether.
+  using Consume = std::function<void(std::size_t group, std::size_t target, std::span<const float> vector)>;
+
+  /// No batch mixes groups, so a group's vectors are the same whatever the others are.
+  void embed(std::span<const std::vector<Context>> groups, const Consume& consume) const;
+
+  /// A vector for each target, in order. That of a dropped target is empty.
+  [[nodiscard]] std::vector<std::vector<float>> embed(const std::vector<Context>& contexts) const;
+
+  [[nodiscard]] std::size_t width() const { return shape_.width; }
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] const encoder::Encoder& encoder() const { return *encoder_; }
+
+  /// How many pieces have gone through the model, with those that open and close each sentence.
+  [[nodiscard]] std::uint64_t pieces_encoded() const { return pieces_encoded_; }
+
+ private:
+  encoder::ModelShape shape_;
+  pieces::Tokenizer tokenizer_;
+  std::unique_ptr<encoder::Encoder> encoder_;
+  int threads_;
+  mutable std::atomic<std::uint64_t> pieces_encoded_ = 0;
+};
+
+}  // namespace sensedrift::senses

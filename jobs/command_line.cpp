@@ -1,0 +1,99 @@
+#include "command_line.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <boost/program_options.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/config/files.hpp"
+
+namespace sensedrift::jobs {
+namespace {
+
+namespace po = boost::program_options;
+
+std::string usage(const Job& job) {
+  const auto arguments = job.arguments.empty() ? "[CONFIG.toml]" : fmt::format("{}", fmt::join(job.arguments, " "));
+  return fmt::format("sensedrift {} {}", job.name, arguments);
+}
+
+po::options_description describe(const Job& job) {
+  po::options_description options{"Options", 120, 70};
+  const auto add = [&](std::string_view name, std::string_view value, std::string_view fallback,
+                       std::string_view help) {
+    const auto text = fallback.empty() ? std::string{help} : fmt::format("{} (default: {})", help, fallback);
+    options.add_options()(std::string{name}.c_str(), po::value<std::string>()->value_name(std::string{value}),
+                          text.c_str());
+  };
+  for (const auto name : job.options) {
+    const auto& option = config::option_named(name);
+    add(option.name, option.value, option.default_value, option.help);
+  }
+  for (const auto& option : job.own_options) add(option.name, option.value, option.default_value, option.help);
+  options.add_options()("help,h", "show this");
+  return options;
+}
+
+}  // namespace
+
+std::string overview(const std::vector<Job>& jobs) {
+  std::string text =
+      "sensedrift finds which words changed their meaning in a dated corpus, when and how.\n\n"
+      "usage: sensedrift COMMAND [OPTION...]\n\n";
+  for (const auto& job : jobs) text += fmt::format("  {:<10}{}\n", job.name, job.summary);
+  return text + fmt::format("\nExample:\n  {}\n\n`sensedrift COMMAND --help` lists a command's options.\n",
+                            jobs.front().example);
+}
+
+std::string help(const Job& job) {
+  std::ostringstream text;
+  text << fmt::format("usage: {} [OPTION...]\n\n{}.\n\nExample:\n  {}\n\n", usage(job), job.summary, job.example)
+       << describe(job);
+  if (job.arguments.empty()) text << "\nEvery option is also a key of the configuration file.\n";
+  return text.str();
+}
+
+std::optional<Call> parse(const Job& job, const std::vector<std::string>& words) {
+  const auto see_help = fmt::format("sensedrift {} --help lists its options, with an example.", job.name);
+  const auto description = describe(job);
+  std::vector<po::option> parsed;
+  try {
+    // No abbreviations: a new option would change what they mean.
+    const auto style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
+    parsed = po::command_line_parser{words}.options(description).style(style).run().options;
+  } catch (const po::error& error) {
+    throw InputError{fmt::format("{}.", error.what()), see_help};
+  }
+  if (std::ranges::count(parsed, "help", &po::option::string_key) > 0) return std::nullopt;
+
+  Call call;
+  config::Values given;
+  for (const auto& option : job.own_options) call.own[option.name] = option.default_value;
+  for (const auto& option : parsed) {
+    const auto value = option.value.empty() ? "" : option.value.front();
+    if (option.position_key >= 0) {
+      call.arguments.push_back(value);
+    } else if (call.own.contains(option.string_key)) {
+      call.own[option.string_key] = value;
+    } else {
+      given.set(option.string_key, value, {});
+    }
+  }
+  if (job.arguments.empty() ? call.arguments.size() > 1 : call.arguments.size() != job.arguments.size()) {
+    throw InputError{fmt::format("the usage is: {} [OPTION...]", usage(job)), see_help};
+  }
+  if (job.arguments.empty() && !call.arguments.empty()) {
+    const std::filesystem::path file = call.arguments.front();
+    if (std::filesystem::is_directory(file)) {
+      throw InputError{file.string() + " is a folder, not a configuration file.", "Name it with --corpus or --out."};
+    }
+    call.values = config::read_values(file);
+  }
+  call.values.override_with(given);
+  return call;
+}
+
+}  // namespace sensedrift::jobs

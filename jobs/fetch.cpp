@@ -1,0 +1,27 @@
+#include <iostream>
+
+#include "job.hpp"
+
+namespace sensedrift::jobs {
+namespace {
+
+void fetch(const Call& call, ranks::World& world) {
+  world.on_first([&] {
+    pipeline::Study study{config::Settings{call.values}, world.placement()};
+    std::cout << study.model().string() << '\n';
+  });
+}
+
+}  // namespace
+
+Job fetch_job() {
+  return {"fetch",
+          {},
+          "Download the model, so that runs need no network, and print its folder",
+          "sensedrift fetch --model bert-base-cased",
+          {"model"},
+          {},
+          fetch};
+}
+
+}  // namespace sensedrift::jobs

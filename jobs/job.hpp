@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sensedrift/config/options.hpp"
+#include "sensedrift/pipeline/study.hpp"
+#include "sensedrift/ranks/world.hpp"
+
+namespace sensedrift::jobs {
+
+/// A command line, understood.
+struct Call {
+  std::vector<std::string> arguments;
+  config::Values values;                   ///< From the command line, over those of the configuration file.
+  std::map<std::string, std::string> own;  ///< The job's own options, with their defaults.
+};
+
+/// An option that only one job has, and no configuration file.
+struct OwnOption {
+  const char* name;
+  const char* value;
+  const char* default_value;
+  const char* help;
+};
+
+/// A subcommand.
+struct Job {
+  std::string_view name;
+  std::vector<std::string_view> arguments;  ///< Their names. A job without any takes a configuration file.
+  std::string_view summary;
+  std::string_view example;
+  std::vector<std::string_view> options;  ///< Names in `config::options`.
+  std::vector<OwnOption> own_options;
+  void (*perform)(const Call&, ranks::World&);
+};
+
+Job run_job();
+Job scan_job();
+Job senses_job();
+Job tag_job();
+Job reduce_job();
+Job read_job();
+Job identify_job();
+Job show_job();
+Job uses_job();
+Job fetch_job();
+Job eval_job();
+
+/// Every stage takes the same options.
+std::vector<std::string_view> stage_options();
+
+/// Those that say how a word is given its sense.
+std::vector<std::string_view> tagger_options();
+
+/// The values that the run folder remembers; none if there is no such folder yet.
+config::Values remembered(const config::Values& given);
+
+/// What is given, over what the run folder remembers.
+config::Settings continued(const Call& call, ranks::World& world);
+
+/// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
+config::Settings started_or_continued(const Call& call, ranks::World& world);
+
+/// The clearest changes, and where to find the rest.
+void print_outcome(const pipeline::Study& study);
+
+}  // namespace sensedrift::jobs

@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "job.hpp"
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/pipeline/stages.hpp"
+
+namespace sensedrift::jobs {
+namespace {
+
+/// Tables must never seem to come from settings that the tags did not have.
+void refuse_other_tags(const config::Values& given) {
+  const auto stored = remembered(given);
+  if (!stored.has("corpus")) return;
+  for (const auto& option : config::options()) {
+    if (option.scope != config::Scope::tagging || !given.has(option.name) || given[option.name] == stored[option.name])
+      continue;
+    throw InputError{
+        fmt::format("{} was tagged with another --{}, and reduce does not tag.", given["out"], option.name),
+        "Use sensedrift run with the same options; it does only what they change."};
+  }
+}
+
+void reduce(const Call& call, ranks::World& world) {
+  const bool from_counts = call.values.has("counts");
+  const pipeline::Study study{from_counts ? config::Settings{call.values} : continued(call, world), world.placement()};
+  world.on_first([&] {
+    if (from_counts) {
+      pipeline::reduce_counts(study);
+    } else {
+      refuse_other_tags(call.values);
+      pipeline::reduce(study);
+    }
+    print_outcome(study);
+  });
+}
+
+}  // namespace
+
+Job reduce_job() {
+  auto options = stage_options();
+  options.emplace_back("counts");
+  return {"reduce",
+          {},
+          "Merge the tags, fit trends, find changes and write the tables",
+          "sensedrift reduce --out runs/letters --epoch-years 25\n  sensedrift reduce --counts counts.tsv --out "
+          "runs/counts",
+          options,
+          {},
+          reduce};
+}
+
+}  // namespace sensedrift::jobs

@@ -1,0 +1,24 @@
+#include "job.hpp"
+#include "sensedrift/pipeline/stages.hpp"
+
+namespace sensedrift::jobs {
+namespace {
+
+void senses(const Call& call, ranks::World& world) {
+  pipeline::Study study{continued(call, world), world.placement()};
+  world.on_first([&] { pipeline::prepare(study, pipeline::Rescan::if_settings_changed); });
+}
+
+}  // namespace
+
+Job senses_job() {
+  return {"senses",
+          {},
+          "Make a vector for each sense of the targets",
+          "sensedrift senses --out runs/letters",
+          stage_options(),
+          {},
+          senses};
+}
+
+}  // namespace sensedrift::jobs

@@ -1,0 +1,6 @@
+# Without a GPU, libtorch only serves the tests, which run the GPU backend on CPU tensors.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - libtorch=2.10.0=cpu_mkl*

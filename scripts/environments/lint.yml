@@ -1,0 +1,11 @@
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1.0
+  - clang-22=22.1.0
+  - shellcheck=0.11.0
+  - python=3.12
+  - numpy
+  - ruff
+  - mypy

@@ -1,0 +1,142 @@
+#include "sensedrift/pipeline/merge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numeric>
+
+#include "sensedrift/base/progress.hpp"
+#include "sensedrift/senses/judge.hpp"
+#include "sensedrift/store/spill.hpp"
+#include "sensedrift/trends/distances.hpp"
+
+namespace sensedrift::pipeline {
+namespace {
+
+constexpr auto not_planned = store::PlannedBlock::not_planned;
+
+/// Numbered as in the plan.
+struct ChosenUse {
+  std::uint32_t target = 0;
+  std::uint32_t shard = 0;
+  std::uint32_t word = 0;
+  float weight = 0;
+  float similarity = 0;
+  std::uint16_t sense = no_sense;
+  Pos pos = Pos::unknown;
+};
+
+/// Runs of targets whose uses fit in memory together.
+struct Buckets {
+  std::vector<std::size_t> of_target;
+  std::deque<store::Spill<ChosenUse>> spills;
+};
+
+Buckets sort_into_buckets(const Merge& merge) {
+  Buckets buckets;
+  std::vector<std::span<const Sense>> senses;
+  std::uint64_t filled = 0;
+  for (std::size_t target = 0; target < merge.plan.targets.size(); ++target) {
+    filled += merge.survey.uses[target];
+    if (buckets.spills.empty() || filled > merge.most_uses_in_memory) {
+      buckets.spills.emplace_back(merge.scratch);
+      filled = merge.survey.uses[target];
+    }
+    buckets.of_target.push_back(buckets.spills.size() - 1);
+    senses.push_back(merge.table.senses_of(merge.plan.targets[target]));
+  }
+  Progress progress{"Merging blocks", merge.survey.blocks.size()};
+  for (const auto& planned : merge.survey.blocks) {
+    for (const auto& use : store::read_or_set_aside<Block>(planned.file).uses) {
+      const auto target = planned.targets.at(use.target);
+      const auto shard = planned.shards.at(use.shard);
+      if (target == not_planned || shard == not_planned) continue;
+      const auto best = senses::choose(use, senses[target], merge.table.prior_weight);
+      const auto sense =
+          best.sense == nullptr ? no_sense : static_cast<std::uint16_t>(best.sense - senses[target].data());
+      buckets.spills[buckets.of_target[target]].add(
+          {target, shard, use.word, use.weight, best.similarity, sense, use.pos});
+    }
+    progress.advance();
+  }
+  return buckets;
+}
+
+double& count_apart(WordSummary& word, Pos pos) {
+  if (pos == Pos::function) return word.function_uses;
+  return pos == Pos::name ? word.name_uses : word.unlisted_uses;
+}
+
+/// Returns the uses that have a sense.
+std::vector<TaggedUse> add_target(const Merge& merge, std::size_t target, std::span<const ChosenUse> uses,
+                                  Results& results) {
+  WordSummary word{merge.plan.targets[target]};
+  const auto senses = merge.table.senses_of(word.word);
+  std::vector<trends::SenseCounts> counts;
+  for (const auto& sense : senses) {
+    counts.push_back({sense.key, std::string{name_of(sense.pos)}, sense.gloss, merge.table.vector_of(sense), {}});
+  }
+  std::vector<TaggedUse> tagged;
+  for (const auto& use : uses) {
+    if (use.sense == no_sense) {
+      count_apart(word, use.pos) += use.weight;
+      continue;
+    }
+    const auto epoch = trends::epoch_of(merge.plan.shards[use.shard].year, merge.epoch_years);
+    counts[use.sense].by_epoch[epoch] += use.weight;
+    tagged.push_back({use.sense, epoch, use.shard, use.word, use.similarity});
+  }
+  if (!results.words.empty()) word.first_use = results.words.back().first_use + results.words.back().use_count;
+  word.use_count = tagged.size();
+  const auto rows = trends::add_word(results, std::move(word), counts, merge.periods);
+  for (auto& use : tagged) use.sense = rows[use.sense];
+  return tagged;
+}
+
+}  // namespace
+
+void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file) {
+  auto [bucket_of, spills] = sort_into_buckets(merge);
+  Progress progress{"Fitting trends", bucket_of.size()};
+  for (std::size_t bucket = 0, target = 0; !spills.empty(); spills.pop_front(), ++bucket) {
+    auto uses = spills.front().read();
+    std::ranges::sort(uses, {}, [](const ChosenUse& use) { return std::tuple{use.target, use.shard, use.word}; });
+    std::vector<TaggedUse> tagged;
+    for (; target < bucket_of.size() && bucket_of[target] == bucket; ++target) {
+      const auto own =
+          add_target(merge, target, std::ranges::equal_range(uses, target, {}, &ChosenUse::target), results);
+      tagged.insert(tagged.end(), own.begin(), own.end());
+      progress.advance();
+    }
+    file.add(tagged);
+  }
+}
+
+void merge_vectors(const Merge& merge, Results& results) {
+  std::vector<trends::MeanVector> references(results.words.size());
+  std::vector<trends::MeanVector> foci(results.words.size());
+  const auto width = merge.table.width();
+  Progress progress{"Comparing vectors", merge.survey.blocks.size()};
+  for (const auto& planned : merge.survey.blocks) {
+    const auto block = store::read_or_set_aside<Block>(planned.file);
+    for (std::size_t row = 0; row < block.samples.size(); ++row) {
+      const auto& use = block.uses.at(block.samples[row].use);
+      const auto target = planned.targets[use.target];
+      const auto shard = planned.shards[use.shard];
+      if (target == not_planned || shard == not_planned || use.candidates.front() == no_sense) continue;
+      const auto& word = results.words[target];
+      const auto epoch = trends::epoch_of(merge.plan.shards[shard].year, merge.epoch_years);
+      if (std::isnan(word.novelty) || (epoch != word.reference && epoch != word.focus)) continue;
+      (epoch == word.reference ? references : foci)[target].add(std::span{block.vectors}.subspan(row * width, width),
+                                                                use.weight / block.samples[row].rate);
+    }
+    progress.advance();
+  }
+  for (std::size_t target = 0; target < results.words.size(); ++target) {
+    const auto [apd, prt] = trends::distances_between(references[target], foci[target]);
+    results.words[target].apd = apd;
+    results.words[target].prt = prt;
+  }
+}
+
+}  // namespace sensedrift::pipeline

@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/hash.hpp"
+#include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/pipeline/merge.hpp"
+#include "sensedrift/pipeline/stages.hpp"
+#include "sensedrift/store/tables.hpp"
+#include "sensedrift/trends/counts_file.hpp"
+
+namespace sensedrift::pipeline {
+namespace fs = std::filesystem;
+namespace {
+
+/// Raise it when the same blocks and settings give other results.
+constexpr int revision = 1;
+
+InputError unfinished(const store::RunFolder& folder, const std::string& cause) {
+  return {cause,
+          fmt::format("sensedrift run --out {} does what is left, and keeps what is done.", folder.root().string())};
+}
+
+void check_complete(const store::RunFolder& folder, const Plan& plan, const store::Survey& survey) {
+  if (!survey.unusable.empty()) {
+    throw unfinished(folder,
+                     fmt::format("{} {}.", survey.unusable.front().file.string(), survey.unusable.front().reason));
+  }
+  if (const auto missing = plan.shards.size() - survey.finished_shards(); missing > 0) {
+    throw unfinished(folder,
+                     fmt::format("{} of {} are not tagged yet.", missing, count_of(plan.shards.size(), "shard")));
+  }
+}
+
+std::vector<Epoch> epochs_of(const Catalog& catalog, int epoch_years) {
+  const auto first = trends::epoch_of(catalog.shards.front().year, epoch_years);
+  std::vector<Epoch> epochs;
+  for (auto epoch = first; epoch <= catalog.shards.back().year; epoch += epoch_years) epochs.push_back({epoch, 0, 0});
+  for (const auto& document : catalog.documents) {
+    auto& epoch = epochs.at(static_cast<std::size_t>((document.year - first) / epoch_years));
+    epoch.documents += 1;
+    epoch.words += static_cast<double>(document.words);
+  }
+  return epochs;
+}
+
+trends::Periods periods_of(const config::Settings& settings, const Results& results) {
+  const auto epoch_with = [&](std::optional<int> year, const char* option) -> std::optional<std::int32_t> {
+    if (!year) return std::nullopt;
+    if (const auto epoch = results.epoch_with(*year)) return epoch;
+    throw InputError{
+        fmt::format("--{} {} is in no epoch that has text.", option, *year),
+        fmt::format("The epochs are {} to {}.", results.epochs.front().epoch, results.epochs.back().epoch)};
+  };
+  return {epoch_with(settings.reference, "reference"), epoch_with(settings.focus, "focus")};
+}
+
+void note_gaps(const Results& results) {
+  std::map<std::string, std::vector<std::string>> words;
+  for (const auto& word : results.words) words[word.status()].push_back(word.word);
+  for (const auto& [status, remark] : {std::pair{"absent", "Absent from the corpus"},
+                                       {"no senses", "Never used in a sense of the inventory"},
+                                       {"one epoch", "In one epoch only, so without a trend"}}) {
+    if (words.contains(status)) note(fmt::format("{}: {}", remark, some_of(words[status])));
+  }
+  std::vector<std::string> empty;
+  for (const auto& epoch : results.epochs) {
+    if (epoch.words == 0) empty.push_back(std::to_string(epoch.epoch));
+  }
+  if (!empty.empty()) note("Epochs without text: " + some_of(empty));
+}
+
+/// The results appear last, so tables that a kill left half old and half new are never taken for finished.
+void publish(const store::RunFolder& folder, const Results& results, store::ResultsWriter& file) {
+  fs::remove(folder.results());
+  store::write_tables(folder.tables(), results);
+  file.finish(results);
+  note_gaps(results);
+}
+
+}  // namespace
+
+void reduce(const Study& study) {
+  const auto& settings = study.settings();
+  const auto folder = study.folder();
+  if (!fs::exists(folder.plan())) {
+    throw InputError{folder.root().string() + " has no scanned corpus.",
+                     "Start with sensedrift run, or give --counts."};
+  }
+  const auto catalog = store::read<Catalog>(folder.catalog());
+  const auto plan = store::read<Plan>(folder.plan());
+  const auto table = store::read_if_sound<SenseTable>(folder.senses());
+  if (!table || table->plan != plan.made_from ||
+      !std::ranges::equal(plan.shards, catalog.shards, {}, &ShardEntry::id, &ShardEntry::id)) {
+    throw unfinished(folder, "the corpus or the targets have changed since the senses were made, or none were.");
+  }
+  const auto survey = store::survey_blocks(folder.blocks(table->made_from), table->made_from, plan);
+  check_complete(folder, plan, survey);
+
+  Results results;
+  results.made_from = hash_of(revision, plan.made_from, table->made_from, settings.epoch_years,
+                              settings.reference.value_or(0), settings.focus.value_or(0));
+  if (const auto old = store::read_if_sound<Results>(folder.results());
+      old && old->made_from == results.made_from && store::has_tables(folder.tables())) {
+    return note_gaps(*old);
+  }
+  results.shards = plan.shards;
+  results.epoch_years = settings.epoch_years;
+  results.epochs = epochs_of(catalog, settings.epoch_years);
+  const Merge merge{plan, *table, survey, settings.epoch_years, periods_of(settings, results), folder.root()};
+  store::ResultsWriter file{folder.results()};
+  merge_uses(merge, results, file);
+  merge_vectors(merge, results);
+  publish(folder, results, file);
+  study.remember_settings();
+}
+
+void reduce_counts(const Study& study) {
+  const auto& settings = study.settings();
+  const auto folder = study.folder();
+  if (fs::exists(folder.plan())) {
+    throw InputError{folder.root().string() + " holds the run of a corpus, whose tables these would replace.",
+                     "Give --out a new folder."};
+  }
+  Results results;
+  // The file's own epochs stand unless others are asked for.
+  results.epoch_years = settings.values.has("epoch-years") ? settings.epoch_years : 1;
+  const auto words = trends::read_counts(settings.counts, results.epoch_years);
+  std::set<std::int32_t> epochs;
+  for (const auto& [word, senses] : words) {
+    for (const auto& sense : senses) {
+      for (const auto& cell : sense.by_epoch) epochs.insert(cell.first);
+    }
+  }
+  for (const auto epoch : epochs) results.epochs.push_back({epoch});
+  const auto periods = periods_of(settings, results);
+  for (const auto& [word, senses] : words) trends::add_word(results, {word}, senses, periods);
+
+  study.open_folder();
+  store::ResultsWriter file{folder.results()};
+  publish(folder, results, file);
+}
+
+}  // namespace sensedrift::pipeline

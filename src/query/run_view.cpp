@@ -1,0 +1,81 @@
+#include "sensedrift/query/run_view.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
+#include "sensedrift/store/records.hpp"
+
+namespace sensedrift::query {
+namespace {
+
+Results read_results(const store::RunFolder& folder) {
+  if (!std::filesystem::exists(folder.results())) {
+    throw InputError{folder.root().string() + " has no results.",
+                     "Name the folder that --out named, after `sensedrift run` or `reduce` has finished."};
+  }
+  return store::read<Results>(folder.results());
+}
+
+}  // namespace
+
+std::string Citation::marked(std::size_t context) const {
+  auto before = std::string_view{sentence}.substr(0, word.begin);
+  auto after = std::string_view{sentence}.substr(word.end);
+  const bool cut_before = before.size() > context;
+  const bool cut_after = after.size() > context;
+  if (cut_before) before.remove_prefix(std::min(before.find(' ', before.size() - context), before.size()));
+  if (cut_after) after = after.substr(0, after.rfind(' ', context) + 1);
+  return fmt::format("{}{}[[{}]]{}{}", cut_before ? "..." : "", before, word.in(sentence), after,
+                     cut_after ? "..." : "");
+}
+
+RunView::RunView(store::RunFolder folder) : folder_{std::move(folder)}, results_{read_results(folder_)} {}
+
+std::uint32_t RunView::find_word(const std::string& word) const {
+  const auto folded = unicode::fold(trim(word));
+  const auto& words = results_.words;
+  const auto place = std::ranges::lower_bound(words, folded, {}, &WordSummary::word) - words.begin();
+  if (place < std::ssize(words) && words[static_cast<std::size_t>(place)].word == folded)
+    return static_cast<std::uint32_t>(place);
+  std::vector<std::string> near;
+  for (auto other = std::max<std::ptrdiff_t>(place - 2, 0); other < std::min(place + 2, std::ssize(words)); ++other) {
+    near.push_back(words[static_cast<std::size_t>(other)].word);
+  }
+  throw InputError{
+      fmt::format("\"{}\" is no target of {}.", word, folder_.root().string()),
+      fmt::format("The nearest are {}. tables/words.tsv lists all, and --words chooses others.", some_of(near))};
+}
+
+std::vector<std::uint32_t> RunView::senses_of(std::uint32_t word) const {
+  std::vector<std::uint32_t> rows;
+  for (const auto& sense : std::ranges::equal_range(results_.senses, word, {}, &SenseSummary::word)) {
+    rows.push_back(static_cast<std::uint32_t>(&sense - results_.senses.data()));
+  }
+  return rows;
+}
+
+std::span<const Share> RunView::shares_of(std::uint32_t sense) const {
+  return std::ranges::equal_range(results_.shares, sense, {}, &Share::sense);
+}
+
+std::vector<TaggedUse> RunView::uses_of(std::uint32_t word) const {
+  return store::read_uses(folder_.results(), results_.words[word]);
+}
+
+bool RunView::has_text() const { return !results_.shards.empty() && std::filesystem::exists(folder_.text()); }
+
+Citation RunView::cite(const TaggedUse& use) {
+  const auto& entry = results_.shards.at(use.shard);
+  if (last_read_.id != entry.id) last_read_ = store::read<Shard>(folder_.shard(entry));
+  const auto& shard = last_read_;
+  const auto& word = shard.words.at(use.word);
+  const auto& sentence = *std::prev(std::ranges::upper_bound(shard.sentences, use.word, {}, &Sentence::first_word));
+  return {shard.year,  shard.documents[sentence.document],   sentence.offset + word.offset,
+          word.length, std::string{shard.text_of(sentence)}, word.span()};
+}
+
+}  // namespace sensedrift::query
