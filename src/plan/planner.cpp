@@ -7,6 +7,7 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/unicode.hpp"
 #include "sensedrift/plan/targets.hpp"
 #include "sensedrift/text/boundaries.hpp"
 
@@ -15,8 +16,10 @@ namespace {
 
 constexpr double sampled_uses = 2000;
 
-/// A listed word that is only an inflection, such as "plants", stands for its lemma.
-std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, const text::Lemmatizer& lemmatizer) {
+/// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a
+/// lemma only as a name.
+std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, const inventory::Inventory& inventory,
+                                       const text::Lemmatizer& lemmatizer) {
   text::Boundaries boundaries{lemmatizer.language()};
   std::set<std::string> lemmas;
   for (const auto& word : words) {
@@ -24,8 +27,10 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
       throw InputError{fmt::format("\"{}\" is not one word, as the corpus is split into words.", word),
                        "List single words, without hyphens or other punctuation."};
     }
-    const auto readings = lemmatizer.readings(word);
-    if (readings.empty() || lemmatizer.is_lemma(word)) {
+    auto readings = lemmatizer.readings(word);
+    std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
+    const auto is_common = [](const inventory::Entry& entry) { return !unicode::starts_upper(entry.spelling); };
+    if (readings.empty() || std::ranges::any_of(inventory.entries(word), is_common)) {
       lemmas.insert(word);
       continue;
     }
@@ -64,7 +69,7 @@ Plan make_plan(const std::vector<ShardEntry>& shards,
                const text::Lemmatizer& lemmatizer) {
   Plan plan;
   plan.shards = shards;
-  plan.targets = listed_lemmas(settings.words, lemmatizer);
+  plan.targets = listed_lemmas(settings.words, inventory, lemmatizer);
 
   Census census{lemmatizer, shards, plan.targets};
   Progress progress{"Counting words", shards.size()};

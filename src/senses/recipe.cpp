@@ -22,7 +22,7 @@ Recipe recipe_for(config::Method method, const encoder::ModelShape& model) {
           .all_sources = true,
           .most_examples = 10,
           .most_tagged_uses = 30,
-          .prior_weight = 0.02F};
+          .prior_weight = 0.03F};
 }
 
 }  // namespace sensedrift::senses

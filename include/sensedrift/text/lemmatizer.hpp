@@ -19,7 +19,6 @@ class Lemmatizer {
 
   [[nodiscard]] std::vector<Reading> readings(std::string_view form) const;
 
-  [[nodiscard]] bool is_lemma(std::string_view form) const { return lemmas_.contains(form); }
   [[nodiscard]] bool is_word(std::string_view form) const;
   [[nodiscard]] const Language& language() const { return language_; }
 

@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# usage: lint.sh BUILD_FOLDER CACHE_FOLDER. `./run lint` calls it with the tools on the PATH.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+build=$1 passed=$2
+mkdir -p "$passed"
+
+files() { git ls-files --cached --others --exclude-standard -z "$@"; }
+
+echo "floors"
+scripts/check-floors.sh
+echo "clang-format"
+files '*.cpp' '*.hpp' '*.cu' | xargs -0 clang-format --dry-run --Werror
+echo "shellcheck"
+files '*.sh' '*.sbatch' run .ci/run | xargs -0 shellcheck --external-sources
+echo "ruff and mypy"
+ruff check --quiet --no-cache
+ruff format --quiet --no-cache --diff
+mypy --strict --ignore-missing-imports --cache-dir "$passed/mypy" tests/bench
+
+echo "clang-tidy"
+compiler=$build/environment/bin/g++
+gcc_folder=$(dirname "$("$compiler" -print-libgcc-file-name)")
+tidy=(clang-tidy --quiet "--extra-arg=--sysroot=$("$compiler" -print-sysroot)")
+for folder in "$gcc_folder"/include/c++{,/"$("$compiler" -dumpmachine)"} "$build/environment/include"; do
+  tidy+=("--extra-arg=-isystem$folder")
+done
+# A file is checked again only if it, a header, the checks or the build have changed since it passed.
+shared=$({
+  readlink "$build/environment"
+  type -P clang-tidy
+  files '*.hpp' '*.clang-tidy' '*.cmake' '*CMakeLists.txt' scripts/lint.sh | xargs -0 sha256sum
+} | sha256sum)
+
+check() {
+  local file=$1 mark output
+  shift
+  mark=$passed/$(cat - "$file" <<<"$shared $file" | sha256sum | cut -c1-32)
+  [[ -e $mark ]] && return
+  if output=$("${tidy[@]}" "$file" "$@" 2>&1); then touch "$mark"; else
+    echo "$output"
+    touch "$failed"
+  fi
+}
+
+failed=$(mktemp -u)
+while read -r -d '' file; do
+  while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n; done
+  if grep -qF "/$file\"" "$build/compile_commands.json"; then
+    check "$file" -p "$build" &
+  else
+    echo "$file is not built here (it needs nvcc), so it is not checked"
+  fi
+done < <(files '*.cpp')
+wait
+if toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' "$build/CMakeCache.txt") && [[ -n $toolkit ]]; then
+  while read -r -d '' file; do
+    check "$file" -- -xcuda "--cuda-path=$toolkit/.." --cuda-host-only -Wno-unknown-cuda-version -std=c++20 -Isrc
+  done < <(files '*.cu')
+fi
+if [[ -e $failed ]]; then
+  rm "$failed"
+  exit 1
+fi
+echo "all clean"

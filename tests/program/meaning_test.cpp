@@ -1,0 +1,82 @@
+// With the real model and inventory.
+#include <fmt/format.h>
+
+#include "sensedrift/base/strings.hpp"
+#include "support/support.hpp"
+
+namespace sensedrift::testing {
+namespace {
+
+std::string best_sense(const std::string& word, const std::string& sentence, const std::string& options = "") {
+  const auto out = succeed("/", fmt::format("sensedrift identify {} \"{}\" {}", word, sentence, options));
+  return out.substr(0, out.find('\t'));
+}
+
+TEST(Identify, TellsClearSensesApart) {
+  EXPECT_EQ(best_sense("plant", "The plant employs two thousand workers."), "plant%1:06:01::");
+  EXPECT_EQ(best_sense("plant", "These plants need water and sunlight to flower."), "plant%1:03:00::");
+  EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river."), "bank%1:17:01::");
+  EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river.", "--method paper"), "bank%1:17:01::");
+  EXPECT_EQ(best_sense("bank", "😀 He asked the\u200Bbank for a two-week loan."), "bank%1:14:00::");
+}
+
+TEST(Tagging, FindsTheLemmaAndCountsModalsAndNamesApart) {
+  const Scratch scratch;
+  scratch.write("c/1900.txt",
+                "I saw the ship. He cut the board with a saw. She left the room. He raised his left hand. "
+                "We can win the war. He opened a can of beans. Yesterday I spoke with Mrs. May Brown. You may go home. "
+                "The news was as bad as it is for us.");
+  succeed(scratch.path(), "sensedrift run --corpus c --out run --words saw,see,left,leave,can,may,new,wa,u,be");
+  std::map<std::string, std::string> counts;
+  for (const auto& row : parse_table(tables_of(scratch / "run").at("words.tsv"))) {
+    counts[row.at("word")] = fmt::format("{} {} {}", row.at("uses"), row.at("function_uses"), row.at("name_uses"));
+  }
+  counts.erase("be");
+  const std::map<std::string, std::string> expected{{"saw", "1 0 0"},   {"see", "1 0 0"}, {"left", "1 0 0"},
+                                                    {"leave", "1 0 0"}, {"can", "1 1 0"}, {"may", "0 1 1"},
+                                                    {"new", "0 0 0"},   {"wa", "0 0 0"},  {"u", "0 0 0"}};
+  EXPECT_EQ(counts, expected);
+  EXPECT_THAT(succeed(scratch.path(), "sensedrift uses run saw"), HasSubstr("with a [[saw]]"));
+  EXPECT_THAT(succeed(scratch.path(), "sensedrift uses run can"), HasSubstr("a [[can]] of beans"));
+}
+
+TEST(Run, FindsAPlantedChangeAndShowsItsSentences) {
+  const std::array green{"The plants in the garden need water.", "This plant flowers in spring.",
+                         "Animals and plants live in the forest."};
+  const std::array steel{"The plant employs a thousand workers.", "They closed two steel plants.",
+                         "The company built a new plant to make cars."};
+  const Scratch scratch;
+  for (std::size_t decade = 0; decade < 8; ++decade) {
+    std::string text = "The river is wide. ";
+    for (std::size_t use = 0; use < 14; ++use)
+      text += fmt::format("{} ", (use < 2 * decade ? steel : green).at(use % 3));
+    scratch.write(fmt::format("c/{}.txt", 1903 + 10 * decade), text);
+  }
+  const auto out = succeed(scratch.path(), "sensedrift run --corpus c --out run --words plant,river");
+  EXPECT_THAT(out, AllOf(HasSubstr("plant, 1940 (semantic)"), HasSubstr("industrial labor"), HasSubstr("[[plant")));
+  const auto changes = parse_table(tables_of(scratch / "run").at("changes.tsv"));
+  ASSERT_EQ(changes.size(), 1);
+  EXPECT_EQ(changes[0].at("old_sense"), "plant%1:03:00::");
+  EXPECT_EQ(changes[0].at("new_sense"), "plant%1:06:01::");
+  const auto scores = parse_table(tables_of(scratch / "run").at("scores.tsv"));
+  for (const char* score : {"score", "jsd", "apd", "prt"})
+    EXPECT_GT(std::stod(scores.at(0).at(score)), std::stod(scores.at(1).at(score)) + 0.1);
+  EXPECT_THAT(succeed(scratch.path(), "sensedrift show run plant"), HasSubstr("1940: sense"));
+}
+
+TEST(EvalWsd, BeatsTheFirstSenseOnTextThatPeopleTagged) {
+  const auto sets = test_data("gold/wsd.tar.xz");
+  if (sets.empty()) GTEST_SKIP() << "no SENSEDRIFT_TEST_DATA";
+  const Scratch scratch;
+  const auto out = succeed(scratch.path(), "tar -xf '" + sets.string() +
+                                               "' && sensedrift eval wsd raganato/semeval2007.{data.xml,gold.key.txt}");
+  std::map<std::string, double> scores;
+  for (const auto& row : parse_table("name\tvalue\n" + out)) scores[row.at("name")] = std::stod(row.at("value"));
+  EXPECT_EQ(scores.at("instances"), 455);
+  EXPECT_NEAR(scores.at("f1_first_sense"), 55.2, 0.05);  // as published by Raganato et al. 2017
+  EXPECT_GT(scores.at("f1"), 66);
+  EXPECT_GT(scores.at("f1_own_pos"), 65);
+}
+
+}  // namespace
+}  // namespace sensedrift::testing

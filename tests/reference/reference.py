@@ -1,0 +1,86 @@
+"""Answers the tests' questions with other people's libraries. JSON in, JSON out."""
+
+import csv
+import itertools
+import json
+import lzma
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+
+def tokenizer_of(model):
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(f"{model}/tokenizer.json")
+
+
+def pieces(request):
+    encodings = tokenizer_of(request["model"]).encode_batch(request["sentences"], add_special_tokens=False)
+    return [encoding.ids for encoding in encodings]
+
+
+def vectors(request):
+    """For each stretch between spaces, the mean of its pieces over the layers."""
+    import torch
+    from transformers import BertModel
+
+    tokenizer = tokenizer_of(request["model"])
+    model = BertModel.from_pretrained(request["model"]).eval()
+    first, last = request["layers"]
+    numbers = []
+    for sentence in request["sentences"]:
+        encoding = tokenizer.encode(sentence)
+        with torch.inference_mode():
+            layers = model(torch.tensor([encoding.ids]), output_hidden_states=True).hidden_states
+        hidden = torch.cat(layers[first : last + 1]).mean(0)
+        for word in re.finditer("[^ ]+", sentence):
+            rows = [row for row, (begin, end) in enumerate(encoding.offsets) if word.start() <= begin < min(end, word.end())]
+            if rows:
+                numbers += hidden[rows].mean(0).tolist()
+    return numbers
+
+
+def changes(file):
+    """The paper's changes of dominant sense."""
+    words = defaultdict(lambda: defaultdict(dict))
+    with lzma.open(file, "rt") as lines:
+        for row in csv.DictReader(lines, delimiter="\t"):
+            words[row["word"]][row["sense"]][int(row["epoch"])] = float(row["count"])
+    found = []
+    for word, senses in sorted(words.items()):
+        names = sorted(senses)
+        epochs = sorted({epoch for counts in senses.values() for epoch in counts})
+        if len(epochs) == 1:
+            continue
+        counts = np.array([[senses[name].get(epoch, 0) for epoch in epochs] for name in names])
+        degree = min(4, len(epochs) - 1)
+        fitted = np.array([np.polynomial.Polynomial.fit(epochs, row, degree)(np.array(epochs)) for row in counts / counts.sum(0)])
+        # An epoch in which senses tie decides nothing.
+        leaders = [(epoch, names[column.argmax()]) for epoch, column in zip(epochs, fitted.T) if (column > column.max() - 1e-9).sum() == 1]
+        found += [[word, epoch, old, new] for (_, old), (epoch, new) in itertools.pairwise(leaders) if old != new]
+    return found
+
+
+def files(run):
+    """Every array of a run folder, by the kind of its file."""
+    import h5py
+
+    kinds = defaultdict(dict)
+    for path in Path(run).rglob("*.h5"):
+        with h5py.File(path) as file:
+            names = []
+            file.visit(names.append)
+            for name in names:
+                if isinstance(array := file[name], h5py.Dataset):
+                    values = array.asstr()[()] if array.dtype.kind == "S" else np.nan_to_num(array[()])
+                    kinds[file.attrs["kind"].decode()][name] = values.tolist()
+    return kinds
+
+
+if __name__ == "__main__":
+    answer = {function.__name__: function for function in (pieces, vectors, changes, files)}[sys.argv[1]]
+    json.dump(answer(json.load(sys.stdin)), sys.stdout)

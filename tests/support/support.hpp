@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/inventory/inventory.hpp"
+#include "sensedrift/text/lemmatizer.hpp"
+
+namespace sensedrift::testing {
+
+namespace fs = std::filesystem;
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+/// A fresh folder that goes away with the object.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  fs::path operator/(const std::string& name) const { return path_ / name; }
+
+  fs::path write(const std::string& name, std::string_view content) const;  // NOLINT(modernize-use-nodiscard)
+
+ private:
+  fs::path path_;
+};
+
+fs::path source_folder();
+fs::path build_folder();
+
+/// A file of SENSEDRIFT_TEST_DATA; empty if that is not set.
+fs::path test_data(const std::string& name);
+
+const inventory::Inventory& wordnet();
+const text::Lemmatizer& english();
+
+/// bert-base-uncased.
+fs::path real_model();
+
+/// The message of the InputError that `action` throws, or a word to the effect that it threw none.
+std::string input_error(const std::function<void()>& action);
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs a line of bash in a folder. `sensedrift` and `ranks N` (for mpirun) are commands there.
+Outcome shell(const fs::path& folder, const std::string& command);
+
+/// The same, for a command that has to succeed. Returns its standard output.
+std::string succeed(const fs::path& folder, const std::string& command);
+
+using TableRow = std::map<std::string, std::string>;
+
+std::vector<TableRow> parse_table(std::string_view text);
+
+/// All tables of a run folder, by name.
+std::map<std::string, std::string> tables_of(const fs::path& run);
+
+}  // namespace sensedrift::testing
