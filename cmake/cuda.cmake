@@ -21,7 +21,8 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 
 # Not find_package(Torch): it rewrites the project's CUDA flags, and fails where a CUDA libtorch has no toolkit.
-find_path(TORCH_INCLUDE_DIR ATen/core/Tensor.h HINTS ${TORCH_ROOT} PATH_SUFFIXES include)
+find_path(Torch_DIR TorchConfig.cmake PATH_SUFFIXES Torch share/cmake/Torch)
+find_path(TORCH_INCLUDE_DIR ATen/core/Tensor.h HINTS ${Torch_DIR}/../../../include)
 foreach(name c10 torch_cpu c10_cuda torch_cuda)
   find_library(${name}_LIBRARY ${name} HINTS ${TORCH_INCLUDE_DIR}/../lib NO_DEFAULT_PATH)
 endforeach()

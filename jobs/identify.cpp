@@ -19,8 +19,9 @@ void identify(const Call& call, ranks::World& world) {
     const auto found = pipeline::identify(study, word, call.arguments[1]);
     if (found.pos == Pos::function) note(fmt::format("Here \"{}\" is a function word, which has no sense.", word));
     if (found.pos == Pos::name) note(fmt::format("Here \"{}\" is a name, or part of one, and has no sense.", word));
-    if (is_content(found.pos) && found.senses.empty())
+    if (is_content(found.pos) && found.senses.empty()) {
       note(fmt::format("No sense of this {} has an example.", name_of(found.pos)));
+    }
     for (const auto& [sense, score] : found.senses) {
       io::write_row(std::cout, {sense.key, std::round(score * 1000.0) / 1000, name_of(sense.pos), sense.gloss});
     }

@@ -12,8 +12,10 @@ void refuse_other_tags(const config::Values& given) {
   const auto stored = remembered(given);
   if (!stored.has("corpus")) return;
   for (const auto& option : config::options()) {
-    if (option.scope != config::Scope::tagging || !given.has(option.name) || given[option.name] == stored[option.name])
+    if (option.scope != config::Scope::tagging || !given.has(option.name) ||
+        given[option.name] == stored[option.name]) {
       continue;
+    }
     throw InputError{
         fmt::format("{} was tagged with another --{}, and reduce does not tag.", given["out"], option.name),
         "Use sensedrift run with the same options; it does only what they change."};

@@ -12,8 +12,9 @@ namespace {
 
 int number(const Call& call, const std::string& option) {
   const auto value = parse_number<int>(call.own.at(option)).value_or(-1);
-  if (value < 0)
+  if (value < 0) {
     throw InputError{fmt::format("--{} cannot be \"{}\".", option, call.own.at(option)), "Give a whole number."};
+  }
   return value;
 }
 

@@ -2,6 +2,7 @@
 # Checks, from the current folder, that each module includes only modules on lower floors, and only its own libraries.
 set -euo pipefail
 
+# shellcheck disable=SC2016  # the dollars are awk's
 find . -type f \( -path './src/*' -o -path './include/*' -o -path './jobs/*' \) \
   \( -name '*.[ch]pp' -o -name '*.cu' \) -print0 | xargs -0 awk '
   BEGIN {

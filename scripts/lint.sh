@@ -53,9 +53,10 @@ while read -r -d '' file; do
   fi
 done < <(files '*.cpp')
 wait
-if toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' "$build/CMakeCache.txt") && [[ -n $toolkit ]]; then
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
+if [[ -x $nvcc ]]; then
   while read -r -d '' file; do
-    check "$file" -- -xcuda "--cuda-path=$toolkit/.." --cuda-host-only -Wno-unknown-cuda-version -std=c++20 -Isrc
+    check "$file" -- -xcuda "--cuda-path=${nvcc%/bin/nvcc}" --cuda-host-only -Wno-unknown-cuda-version -std=c++20 -Isrc
   done < <(files '*.cu')
 fi
 if [[ -e $failed ]]; then

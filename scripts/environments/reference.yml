@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - pytorch=2.10.0=cpu_mkl*
-  - transformers
-  - h5py
+  - transformers=5.17.0
+  - tokenizers=0.23.3
+  - h5py=3.16.0
   - pip

@@ -1,5 +1,8 @@
 #include "sensedrift/base/hash.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include <fmt/format.h>
 #include <xxhash.h>
 
@@ -15,6 +18,15 @@ Hasher& Hasher::add(std::string_view bytes) {
 Hasher& Hasher::add_file(const std::filesystem::path& file) {
   read_in_chunks(file, [this](std::string_view chunk) { add(chunk); });
   return *this;
+}
+
+std::vector<std::size_t> order_by_hash(std::size_t count, const std::function<std::uint64_t(std::size_t)>& hash) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::uint64_t> hashes(count);
+  std::ranges::transform(order, hashes.begin(), hash);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return hashes[index]; });
+  return order;
 }
 
 std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }

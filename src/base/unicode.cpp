@@ -25,7 +25,7 @@ char32_t next(std::string_view text, std::size_t& position) {
   const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size() - position, U8_MAX_LENGTH));
   std::int32_t size = 0;
   UChar32 character = 0;
-  U8_NEXT_OR_FFFD(bytes, size, available, character);
+  U8_NEXT_OR_FFFD(bytes, size, available, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
   position += static_cast<std::size_t>(size);
   return static_cast<char32_t>(character);
 }

@@ -68,8 +68,9 @@ Matrix Checkpoint::matrix(const std::string& name, std::size_t rows, std::size_t
   const auto& [type, stored_rows, begin, end] = find(name);
   if (type != "F32" && type != "F16" && type != "BF16") reject(fmt::format("has {} as {}, not floats", name, type));
   const auto count = rows * columns;
-  if (end - begin != count * (type == "F32" ? 4 : 2))
+  if (end - begin != count * (type == "F32" ? 4 : 2)) {
     reject(fmt::format("has a {} that does not fit config.json", name));
+  }
   auto stream = open_input(file_);
   stream.seekg(static_cast<std::streamoff>(begin));
   const auto read = type == "F32"   ? read_numbers<float>

@@ -53,8 +53,9 @@ std::optional<Header> as_header(std::string_view line, const std::vector<std::st
     Header header{separator, folded(take_row(rest, separator)), {}};
     for (const auto& column : columns) {
       const auto found = std::ranges::find(header.names, column);
-      if (found != header.names.end())
+      if (found != header.names.end()) {
         header.positions.push_back(static_cast<std::size_t>(found - header.names.begin()));
+      }
     }
     if (header.positions.size() == columns.size()) return header;
   }

@@ -53,7 +53,7 @@ class WordBuilder {
     const bool alone = is_punctuation(character);
     if (alone) end_word();
     unicode::append(word_, static_cast<char32_t>(lowercase_ ? u_tolower(character) : character));
-    if (lowercase_ && character == U'İ') unicode::append(word_, 0x307);  // the one letter that becomes two
+    if (lowercase_ && character == 0x130) unicode::append(word_, 0x307);  // İ, the one letter that becomes two
     origins_.resize(word_.size(), origin);
     if (alone) end_word();
   }

@@ -95,7 +95,7 @@ void reduce(const Study& study) {
   const auto table = store::read_if_sound<SenseTable>(folder.senses());
   if (!table || table->plan != plan.made_from ||
       !std::ranges::equal(plan.shards, catalog.shards, {}, &ShardEntry::id, &ShardEntry::id)) {
-    throw unfinished(folder, "the corpus or the targets have changed since the senses were made, or none were.");
+    throw unfinished(folder, "this run has not been tagged with its present corpus and settings.");
   }
   const auto survey = store::survey_blocks(folder.blocks(table->made_from), table->made_from, plan);
   check_complete(folder, plan, survey);

@@ -81,9 +81,10 @@ Catalog update_catalog(Study& study, Rescan when) {
 Plan update_plan(Study& study, const Catalog& catalog) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
+  // With the model's settings, so that `reduce` can tell from the plan alone whether the tags are the ones asked for.
   const auto made_from =
       hash_of(revision, catalog.shards | std::views::transform(&ShardEntry::id), study.lexicon_hash(), settings.words,
-              settings.method, settings.max_words, settings.min_uses.value_or(0));
+              settings.method, settings.max_words, settings.min_uses.value_or(0), settings.model, settings.precision);
   if (auto old = store::read_if_sound<Plan>(folder.plan()); old && old->made_from == made_from) return std::move(*old);
 
   const auto forms_of = [&](const ShardEntry& shard) {
@@ -104,8 +105,9 @@ void check_corpus(const Study& study) {
 
 std::vector<corpus::CorpusFile> corpus_files(const config::Settings& settings) {
   if (settings.corpus.empty()) throw InputError{"there is no corpus.", "Name a folder or an archive with --corpus."};
-  if (settings.corpus == settings.out)
+  if (settings.corpus == settings.out) {
     throw InputError{"--out is the corpus itself.", "Give --out a folder of its own."};
+  }
   return corpus::list_files(settings.corpus, store::RunFolder::marker);
 }
 

@@ -15,8 +15,9 @@ Study::Study(config::Settings settings, ranks::Placement placement)
 int Study::threads() const { return settings_.threads.value_or(static_cast<int>(placement_.cores.size())); }
 
 store::RunFolder Study::folder() const {
-  if (settings_.out.empty())
+  if (settings_.out.empty()) {
     throw InputError{"there is no run folder.", "Name one with --out, such as --out runs/first."};
+  }
   return store::RunFolder{settings_.out};
 }
 

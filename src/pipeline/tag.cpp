@@ -65,8 +65,10 @@ void tag(Study& study, ranks::World& world) {
   const auto tag_lease = [&](std::size_t index) {
     const auto& lease = work.leases[index];
     std::vector<Shard> shards;
-    for (const auto shard : lease.shards)
+    shards.reserve(lease.shards.size());
+    for (const auto shard : lease.shards) {
       shards.push_back(store::read_or_set_aside<Shard>(folder.shard(plan.shards[shard])));
+    }
     blocks.add(tagger.value().tag(shards, work.target_sets[lease.target_set]));
   };
 

@@ -43,8 +43,9 @@ std::vector<FormReading> Census::readings_around(const std::vector<std::string>&
   for (const auto& [form, parts] : forms_) {
     const auto is_target = [&](const Part& part) { return std::ranges::binary_search(targets, part.reading.lemma); };
     if (std::ranges::none_of(parts, is_target)) continue;
-    for (const auto& part : parts)
+    for (const auto& part : parts) {
       readings.push_back({form, part.reading.lemma, part.reading.pos, part.reading.frequency});
+    }
   }
   std::ranges::stable_sort(readings, {}, &FormReading::form);
   return readings;

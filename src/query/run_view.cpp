@@ -39,8 +39,9 @@ std::uint32_t RunView::find_word(const std::string& word) const {
   const auto folded = unicode::fold(trim(word));
   const auto& words = results_.words;
   const auto place = std::ranges::lower_bound(words, folded, {}, &WordSummary::word) - words.begin();
-  if (place < std::ssize(words) && words[static_cast<std::size_t>(place)].word == folded)
+  if (place < std::ssize(words) && words[static_cast<std::size_t>(place)].word == folded) {
     return static_cast<std::uint32_t>(place);
+  }
   std::vector<std::string> near;
   for (auto other = std::max<std::ptrdiff_t>(place - 2, 0); other < std::min(place + 2, std::ssize(words)); ++other) {
     near.push_back(words[static_cast<std::size_t>(other)].word);

@@ -23,10 +23,10 @@ void check(int status, const char* what) {
 Placement place(const std::vector<Seat>& seats, std::size_t rank) {
   const auto& own = seats[rank];
   Placement placement;
-  std::size_t sharers = 0;
+  std::size_t sharers = 1;
   std::size_t turn = 0;
   for (std::size_t other = 0; other < seats.size(); ++other) {
-    if (seats[other].host != own.host) continue;
+    if (other == rank || seats[other].host != own.host) continue;
     if (other < rank) ++placement.local_rank;
     if (seats[other].cores != own.cores) continue;
     ++sharers;

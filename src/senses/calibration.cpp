@@ -21,19 +21,15 @@ struct Example {
 };
 
 std::vector<Example> encode_sample(const std::vector<inventory::TaggedSentence>& sentences, const Embedder& embedder) {
-  std::vector<std::pair<std::uint64_t, std::size_t>> order;
-  for (std::size_t index = 0; index < sentences.size(); ++index) {
-    // Part of SemCor has only its verbs tagged, which would teach the probe that most words are verbs.
-    const auto is_nominal = [](const auto& word) { return word.pos == Pos::noun || word.pos == Pos::adjective; };
-    if (std::ranges::any_of(sentences[index].words, is_nominal))
-      order.emplace_back(hash_of(sentences[index].text), index);
-  }
-  std::ranges::sort(order);
+  auto order = order_by_hash(sentences.size(), [&](std::size_t index) { return hash_of(sentences[index].text); });
+  // Part of SemCor has only its verbs tagged, which would teach the probe that most words are verbs.
+  const auto is_nominal = [](const auto& word) { return word.pos == Pos::noun || word.pos == Pos::adjective; };
+  std::erase_if(order, [&](std::size_t index) { return std::ranges::none_of(sentences[index].words, is_nominal); });
   order.resize(std::min(order.size(), sampled_sentences));
 
   std::vector<Context> contexts;
   std::vector<Pos> labels;
-  for (const auto& [hash, index] : order) {
+  for (const auto index : order) {
     const auto& sentence = sentences[index];
     auto& context = contexts.emplace_back(sentence.text);
     for (const auto& word : sentence.words) {
@@ -77,10 +73,7 @@ Weights train_probe(const std::vector<Example>& examples) {
   const auto all_steps = static_cast<float>(passes * examples.size());
   float steps = 0;
   for (int pass = 0; pass < passes; ++pass) {
-    std::vector<std::pair<std::uint64_t, std::size_t>> order;
-    for (std::size_t index = 0; index < examples.size(); ++index) order.emplace_back(hash_of(pass, index), index);
-    std::ranges::sort(order);
-    for (const auto& [hash, index] : order) {
+    for (const auto index : order_by_hash(examples.size(), [&](std::size_t index) { return hash_of(pass, index); })) {
       const auto& [vector, pos] = examples[index];
       Eigen::Array<float, known_pos_count, 1> error = weights * vector;
       error = (error - error.maxCoeff()).max(-30).exp();
@@ -120,8 +113,9 @@ Calibration calibrate(const std::vector<inventory::TaggedSentence>& sentences, c
 
 std::vector<float> standardised(std::span<const float> vector, const Calibration& calibration) {
   std::vector<float> result(vector.size());
-  for (std::size_t at = 0; at < result.size(); ++at)
+  for (std::size_t at = 0; at < result.size(); ++at) {
     result[at] = (vector[at] - calibration.mean[at]) * calibration.scale[at];
+  }
   return result;
 }
 

@@ -49,8 +49,9 @@ void add_windows(const Context& context, std::size_t first_target, const pieces:
     auto& batch = window.batch;
     if (batch.pieces.empty()) {
       batch.pieces.push_back(tokenizer.opening());
-      for (int row = rows.begin; row < rows.end; ++row)
+      for (int row = rows.begin; row < rows.end; ++row) {
         batch.pieces.push_back(pieces[static_cast<std::size_t>(row)].id);
+      }
       batch.pieces.push_back(tokenizer.closing());
     }
     batch.targets.push_back({begin - rows.begin + 1, std::min(end, rows.end) - rows.begin + 1});

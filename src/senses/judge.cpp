@@ -54,8 +54,9 @@ Judgement judge(std::span<const float> vector, const Occurrence& word, const Sen
   for (const auto& reading : word.readings) {
     if (pos != Pos::unknown && reading.pos != pos) continue;
     for (const auto& sense : table.senses_of(reading.lemma)) {
-      if (sense.pos == reading.pos)
+      if (sense.pos == reading.pos) {
         candidates.push_back(scored(sense, maths::dot(unit, table.vector_of(sense)), table.prior_weight));
+      }
     }
   }
   if (candidates.empty()) return {pos, likeliest_lemma(word, pos), {}};

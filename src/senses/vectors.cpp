@@ -45,12 +45,8 @@ void add_dictionary(Work& work, std::span<const std::string> lemmas, const Sourc
 void add_tagged_text(Work& work, const std::vector<inventory::TaggedSentence>& sentences, std::size_t most_uses) {
   StringMap<std::size_t> by_key;
   for (std::size_t sum = 0; sum < work.sums.size(); ++sum) by_key[work.sums[sum].sense.key] = sum;
-  std::vector<std::pair<std::uint64_t, std::size_t>> order;
-  for (std::size_t index = 0; index < sentences.size(); ++index)
-    order.emplace_back(hash_of(sentences[index].text), index);
-  std::ranges::sort(order);
-
-  for (const auto& [hash, index] : order) {
+  const auto hash = [&](std::size_t index) { return hash_of(sentences[index].text); };
+  for (const auto index : order_by_hash(sentences.size(), hash)) {
     Context context{sentences[index].text, {}};
     for (const auto& word : sentences[index].words) {
       for (const auto& key : word.keys) {

@@ -50,8 +50,9 @@ void write_scores(std::ostream& out, const Results& results) {
 
 void write_senses(std::ostream& out, const Results& results) {
   write_row(out, {"word", "sense", "pos", "gloss"});
-  for (const auto& sense : results.senses)
+  for (const auto& sense : results.senses) {
     write_row(out, {results.words[sense.word].word, sense.key, sense.pos, sense.gloss});
+  }
 }
 
 void write_words(std::ostream& out, const Results& results) {
@@ -83,8 +84,9 @@ constexpr auto tables = std::to_array<Table>({{"shares.tsv", write_shares},
 }  // namespace
 
 void write_tables(const std::filesystem::path& folder, const Results& results) {
-  for (const auto& table : tables)
+  for (const auto& table : tables) {
     write_file(folder / table.name, [&](std::ostream& out) { table.write(out, results); });
+  }
 }
 
 bool has_tables(const std::filesystem::path& folder) {

@@ -31,6 +31,7 @@ class BreakIterator {
   /// Visits each part of the text with ICU's status for it.
   void for_each_part(std::string_view text, const auto& visit) {
     UErrorCode status = U_ZERO_ERROR;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size
     text_.adoptInstead(utext_openUTF8(text_.orphan(), text.data(), std::ssize(text), &status));
     auto* iterator = iterator_.getAlias();
     ubrk_setUText(iterator, text_.getAlias(), &status);
@@ -84,6 +85,10 @@ TextSpan without_clitic(TextSpan word, std::string_view sentence, const Language
     if (at == std::string_view::npos || at == 0) continue;
     if (std::ranges::count(language.clitics, unicode::fold(text.substr(at))) > 0) {
       return {word.begin, word.begin + static_cast<std::uint32_t>(at)};
+    }
+    if (unicode::starts_character(text[at - 1]) && unicode::fold(text.substr(at - 1)) == language.negation &&
+        language.function_words.contains(unicode::fold(text.substr(0, at - 1)))) {
+      return {word.begin, word.begin + static_cast<std::uint32_t>(at - 1)};
     }
   }
   return word;

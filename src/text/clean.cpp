@@ -127,7 +127,8 @@ class Cleaner {
       put("\n", begin);
     } else if (gap.has_width) {
       // Tokenised corpora write "did n't", which no model has seen.
-      if (!rest.starts_with("n't")) put(" ", begin);
+      const auto& negation = words_.language().negation;
+      if (negation.empty() || !rest.starts_with(negation)) put(" ", begin);
     } else {
       // A zero-width space parts two words, unless it stands inside one.
       const auto left = letters_before();

@@ -52,15 +52,16 @@ std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesyste
   std::map<std::string, std::map<std::pair<std::string, std::string>, std::map<std::int32_t, double>>> cells;
   const auto add = [&](const io::Row& row) {
     const auto& cell = row.cells;
-    if (cell[0].empty() || cell[1].empty())
+    if (cell[0].empty() || cell[1].empty()) {
       row.reject("the word or the sense is missing.", "Fill it in, or delete the row.");
+    }
     const auto epoch = parse_epoch(cell[3]);
     if (!epoch || std::abs(*epoch) > 9999) {
       row.reject(fmt::format("the epoch \"{}\" is no year.", cell[3]),
                  "Name an epoch by its first year, such as 1850.");
     }
     const auto count = parse_count(row, cell[4]);
-    if (!count || !(*count >= 0 && *count < 1e15)) {
+    if (!count || std::isnan(*count) || *count < 0 || *count > 1e15) {
       row.reject(fmt::format("the count \"{}\" is no number of uses.", cell[4]), "Give a number, 0 or more.");
     }
     cells[unicode::fold(cell[0])][{cell[1], unicode::fold(cell[2])}][epoch_of(*epoch, epoch_years)] += *count;
@@ -71,8 +72,9 @@ std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesyste
   }
   std::map<std::string, std::vector<SenseCounts>> words;
   for (auto& [word, senses] : cells) {
-    for (auto& [sense, by_epoch] : senses)
+    for (auto& [sense, by_epoch] : senses) {
       words[word].push_back({sense.first, sense.second, {}, {}, std::move(by_epoch)});
+    }
   }
   return words;
 }

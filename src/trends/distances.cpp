@@ -23,8 +23,9 @@ void MeanVector::add(std::span<const std::int8_t> vector, double weight) {
 std::vector<float> MeanVector::value() const {
   std::vector<float> mean;
   mean.reserve(sums_.size());
-  for (const auto sum : sums_)
+  for (const auto sum : sums_) {
     mean.push_back(static_cast<float>(static_cast<double>(sum) / static_cast<double>(weight_)));
+  }
   return mean;
 }
 

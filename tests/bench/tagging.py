@@ -92,7 +92,9 @@ def main() -> None:
         corpus.mkdir()
         for document in sorted(options.corpus.glob("*.txt"))[:: options.every]:
             shutil.copy(document, corpus)
-        call(options.program, "senses", "--corpus", corpus, "--out", run, "--max-words", options.words, "--device", "cpu")
+        call(
+            options.program, "senses", "--corpus", corpus, "--out", run, "--max-words", options.words, "--device", "cpu"
+        )
         model = call(options.program, "fetch").stdout.strip()
         rows = csv.DictReader(io.StringIO(call(options.program, "read", corpus).stdout), delimiter="\t")
         encodings = Tokenizer.from_file(f"{model}/tokenizer.json").encode_batch([row["sentence"] for row in rows])
@@ -116,7 +118,9 @@ def main() -> None:
     ours = statistics.median(speeds["sensedrift tag"])
     for name, values in speeds.items():
         median = statistics.median(values)
-        print(f"{name:26}{median:8,.0f} pieces/s ({min(values):,.0f} to {max(values):,.0f})  ours is {ours / median:.2f}x")
+        print(
+            f"{name:26}{median:8,.0f} pieces/s ({min(values):,.0f} to {max(values):,.0f})  ours is {ours / median:.2f}x"
+        )
 
 
 if __name__ == "__main__":

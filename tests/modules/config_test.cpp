@@ -12,8 +12,7 @@ TEST(Configuration, HasPathsFromItsOwnFolderAndListsInEitherForm) {
   scratch.write("configs/more.txt", "gay\n");
   const config::Settings settings{
       config::read_values(scratch.write("configs/a.toml",
-                                        "\xEF\xBB\xBF"
-                                        "corpus = '../letters/'\r\nwords = ['Plant', 'bank']\nwords-file = "
+                                        "\uFEFFcorpus = '../letters/'\r\nwords = ['Plant', 'bank']\nwords-file = "
                                         "'more.txt'\nepoch_years = 25\nMethod = 'Paper'"))};
   EXPECT_EQ(settings.corpus, scratch / "letters");
   EXPECT_THAT(settings.words, ElementsAre("bank", "gay", "plant"));
@@ -54,10 +53,8 @@ TEST(Configuration, ThatIsShippedIsValid) {
 
 TEST(WordList, IsReadAsPeopleSaveIt) {
   const Scratch scratch;
-  for (const char* text : {"bank\nplant",
-                           "\xEF\xBB\xBF"
-                           "Bank\r\n\r\n PLANT \r\nbank",
-                           "bank, plant", "# my words\n\"bank\";\"plant\"", "bank\t120\nplant\t7", "Word\nbank\nplant",
+  for (const char* text : {"bank\nplant", "\uFEFFBank\r\n\r\n PLANT \r\nbank", "bank, plant",
+                           "# my words\n\"bank\";\"plant\"", "bank\t120\nplant\t7", "Word\nbank\nplant",
                            "My target words,\n,\nnote,Lemma\n\"river, or money\",bank\n,plant\n"}) {
     EXPECT_THAT(config::read_word_list(scratch.write("words.txt", text)), ElementsAre("bank", "plant")) << text;
   }

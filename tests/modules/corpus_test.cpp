@@ -24,8 +24,9 @@ class Corpus : public ::testing::Test {
     std::vector<std::string> sentences;
     const auto add = [&](const Document& document, const text::SentenceView& sentence) {
       sentences.push_back(fmt::format("{} {}", document.year, sentence.text));
-      for (const auto& word : sentence.words)
+      for (const auto& word : sentence.words) {
         offsets[std::string{word.span().in(sentence.text)}] = sentence.offset + word.offset;
+      }
     };
     corpus::read_corpus(corpus::list_files(settings.corpus, "marker"), settings, english(), {add, {}});
     return sentences;
@@ -62,8 +63,9 @@ TEST_F(Corpus, IsTheSameHoweverItIsPacked) {
     pack cJf c.tar.xz && pack czf c.tgz && pack cf c.zip --format=zip && pack cf c.7z --format=7zip &&
     cmake -E tar cf outer.tar c.zip && cp -r c gz && gzip -r gz)");
   std::setlocale(LC_CTYPE, "C.UTF-8");
-  for (const char* packed : {"c.tar.xz", "c.tgz", "c.zip", "c.7z", "outer.tar", "gz"})
+  for (const char* packed : {"c.tar.xz", "c.tgz", "c.zip", "c.7z", "outer.tar", "gz"}) {
     EXPECT_EQ(read(packed), expected) << packed;
+  }
   EXPECT_THAT(read("gz/1850_é.txt.gz"), ElementsAre("1850 One bank.", "1850 Two banks."));
 }
 
@@ -122,8 +124,9 @@ TEST_F(Corpus, OfCohaHasNamesThatAllGiveTheirYear) {
   const auto text = succeed(scratch.path(), "tar -xOf '" + samples.string() + "' ./coha/real_file_names.txt");
   const auto names = split(text, "\n");
   ASSERT_GT(names.size(), 4000);
-  for (const auto name : names)
+  for (const auto name : names) {
     EXPECT_EQ(corpus::coha::year_in(name), parse_number<int>(name.substr(name.find('_') + 1, 4))) << name;
+  }
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ class Store : public ::testing::Test {
   static Block block_of(std::uint64_t shard, const std::vector<std::string>& targets, std::uint32_t uses) {
     Block block{{0, "cpu", {shard}, targets, std::vector(targets.size(), uses)}, {}, {}, {}};
     for (std::uint32_t target = 0; target < targets.size(); ++target) {
-      std::mt19937 random{static_cast<unsigned>(shard) * static_cast<unsigned char>(targets[target].front())};
+      std::mt19937 random{shard * static_cast<unsigned char>(targets[target].front())};
       for (std::uint32_t word = 0; word < uses; ++word) {
         Use use{.word = word, .target = target, .pos = Pos::noun, .weight = 2};
         use.candidates.fill(no_sense);
@@ -83,8 +83,8 @@ TEST_F(Store, SurveyTellsMissingDoubledForeignAndDamagedBlocks) {
   fs::resize_file(scratch / "4.h5", fs::file_size(scratch / "4.h5") - 1);
   const auto survey = store::survey_blocks(scratch.path(), 0, plan);
   EXPECT_EQ(survey.finished_shards(), 1);
-  std::vector<std::string> reasons;
-  for (const auto& block : survey.unusable) reasons.push_back(block.reason);
+  std::vector<std::string> reasons(survey.unusable.size());
+  std::ranges::transform(survey.unusable, reasons.begin(), &store::UnusableBlock::reason);
   EXPECT_THAT(reasons, ElementsAre(HasSubstr("doubles"), HasSubstr("another model"), HasSubstr("damaged")));
 }
 

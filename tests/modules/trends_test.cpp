@@ -14,8 +14,9 @@ namespace {
 trends::SenseCounts sense(const char* key, const std::vector<double>& counts, const char* pos = "noun",
                           std::span<const float> vector = {}) {
   trends::SenseCounts result{key, pos, "", vector, {}};
-  for (std::size_t decade = 0; decade < counts.size(); ++decade)
+  for (std::size_t decade = 0; decade < counts.size(); ++decade) {
     result.by_epoch[1900 + 10 * static_cast<int>(decade)] = counts[decade];
+  }
   return result;
 }
 
@@ -156,8 +157,8 @@ TEST_F(CountsFile, NamesTheLineOfAFault) {
                                      {"gay\ts\tadj\tearly\t1", "is no year"},
                                      {"\ts\tadj\t1850\t1", "is missing"},
                                      {"gay\ts\tadj\t1850\t1\t2", "6 cells"}}) {
-    EXPECT_THAT(input_error([&] { read(header + "\n" + row); }),
-                AllOf(HasSubstr("counts.csv, line 3"), HasSubstr(message)));
+    const auto text = header + "\n" + row;
+    EXPECT_THAT(input_error([&] { read(text); }), AllOf(HasSubstr("counts.csv, line 3"), HasSubstr(message)));
   }
   EXPECT_THAT(input_error([&] { read("word\tcount\ngay\t1\n"); }), HasSubstr("word, sense, pos, epoch and count"));
 }

@@ -13,8 +13,9 @@ namespace {
 class Fetch : public ::testing::Test {
  protected:
   Fetch() {
-    for (const std::string name : {"config.json", "tokenizer.json"})
+    for (const std::string name : {"config.json", "tokenizer.json"}) {
       digests[name] = succeed(model, "git hash-object " + name).substr(0, 40);
+    }
     digests["model.safetensors"] = succeed(model, "sha256sum model.safetensors").substr(0, 64);
   }
 

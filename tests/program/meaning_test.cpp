@@ -48,8 +48,9 @@ TEST(Run, FindsAPlantedChangeAndShowsItsSentences) {
   const Scratch scratch;
   for (std::size_t decade = 0; decade < 8; ++decade) {
     std::string text = "The river is wide. ";
-    for (std::size_t use = 0; use < 14; ++use)
+    for (std::size_t use = 0; use < 14; ++use) {
       text += fmt::format("{} ", (use < 2 * decade ? steel : green).at(use % 3));
+    }
     scratch.write(fmt::format("c/{}.txt", 1903 + 10 * decade), text);
   }
   const auto out = succeed(scratch.path(), "sensedrift run --corpus c --out run --words plant,river");
@@ -59,8 +60,9 @@ TEST(Run, FindsAPlantedChangeAndShowsItsSentences) {
   EXPECT_EQ(changes[0].at("old_sense"), "plant%1:03:00::");
   EXPECT_EQ(changes[0].at("new_sense"), "plant%1:06:01::");
   const auto scores = parse_table(tables_of(scratch / "run").at("scores.tsv"));
-  for (const char* score : {"score", "jsd", "apd", "prt"})
+  for (const char* score : {"score", "jsd", "apd", "prt"}) {
     EXPECT_GT(std::stod(scores.at(0).at(score)), std::stod(scores.at(1).at(score)) + 0.1);
+  }
   EXPECT_THAT(succeed(scratch.path(), "sensedrift show run plant"), HasSubstr("1940: sense"));
 }
 

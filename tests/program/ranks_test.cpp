@@ -13,7 +13,7 @@ TEST_F(Ranks, AndThreadsOfAnyNumberWriteTheSameTables) {
       run(fmt::format(
           "export SENSEDRIFT_CACHE=$PWD/cache-{0}; {1} sensedrift run a.toml --out {0}-{2} --precision {2} {3}", name,
           launcher, precision, options));
-      return tables(name + "-" + precision);
+      return tables(fmt::format("{}-{}", name, precision));
     };
     const auto expected = in("alone", "", "--threads 1");
     EXPECT_GT(parse_table(expected.at("shares.tsv")).size(), 12);

@@ -16,8 +16,9 @@ TEST(SetUp, TakesMicromambaFromItsReleaseOnlyIfItsHashIsRight) {
   const auto digest = succeed(scratch.path(), "sha256sum release");
   std::atomic<bool> damaged = true;
   const LocalServer server{[&](const std::string& head) {
-    if (head.find("/micromamba-linux-64.sha256 ") != std::string::npos)
+    if (head.find("/micromamba-linux-64.sha256 ") != std::string::npos) {
       return LocalServer::response("200 OK", "", digest);
+    }
     return LocalServer::response("200 OK", "", damaged ? "rubbish" : program);
   }};
   const auto script = fmt::format(R"sh(mkdir -p tools

@@ -112,8 +112,9 @@ TEST_F(Stages, TagAHugeFileWithoutALineEnd) {
 
 TEST_F(Stages, TakeTheirOwnSharesAsCounts) {
   run("sensedrift run a.toml --out run && sensedrift reduce --counts run/tables/shares.tsv --out counts");
-  for (const char* table : {"shares.tsv", "changes.tsv"})
+  for (const char* table : {"shares.tsv", "changes.tsv"}) {
     EXPECT_EQ(tables("counts").at(table), tables("run").at(table));
+  }
   EXPECT_THAT(refusal("sensedrift reduce --counts counts/tables/shares.tsv --out run"), HasSubstr("new folder"));
 }
 

@@ -24,8 +24,9 @@ class TinyStudy : public ::testing::Test {
       std::string text;
       for (int sentence = 0; sentence < sentences; ++sentence) {
         text += "The";
-        for (auto length = 3 + random() % 30; length > 0; --length)
+        for (auto length = 3 + random() % 30; length > 0; --length) {
           text += fmt::format(" {}", words.at(random() % words.size()));
+        }
         text += "! ";
       }
       scratch.write(fmt::format("c/{}_{}.txt", 1850 + document * 7 % 60, document), text);

@@ -38,7 +38,9 @@ def vectors(request):
             layers = model(torch.tensor([encoding.ids]), output_hidden_states=True).hidden_states
         hidden = torch.cat(layers[first : last + 1]).mean(0)
         for word in re.finditer("[^ ]+", sentence):
-            rows = [row for row, (begin, end) in enumerate(encoding.offsets) if word.start() <= begin < min(end, word.end())]
+            rows = [
+                row for row, (begin, end) in enumerate(encoding.offsets) if word.start() <= begin < min(end, word.end())
+            ]
             if rows:
                 numbers += hidden[rows].mean(0).tolist()
     return numbers
@@ -58,9 +60,15 @@ def changes(file):
             continue
         counts = np.array([[senses[name].get(epoch, 0) for epoch in epochs] for name in names])
         degree = min(4, len(epochs) - 1)
-        fitted = np.array([np.polynomial.Polynomial.fit(epochs, row, degree)(np.array(epochs)) for row in counts / counts.sum(0)])
+        fitted = np.array(
+            [np.polynomial.Polynomial.fit(epochs, row, degree)(np.array(epochs)) for row in counts / counts.sum(0)]
+        )
         # An epoch in which senses tie decides nothing.
-        leaders = [(epoch, names[column.argmax()]) for epoch, column in zip(epochs, fitted.T) if (column > column.max() - 1e-9).sum() == 1]
+        leaders = [
+            (epoch, names[column.argmax()])
+            for epoch, column in zip(epochs, fitted.T)
+            if (column > column.max() - 1e-9).sum() == 1
+        ]
         found += [[word, epoch, old, new] for (_, old), (epoch, new) in itertools.pairwise(leaders) if old != new]
     return found
 

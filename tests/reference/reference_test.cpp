@@ -33,8 +33,9 @@ class Reference : public ::testing::Test {
 
   std::vector<std::string> sentences_of(const fs::path& corpus) {
     std::vector<std::string> sentences;
-    for (auto& row : parse_table(succeed(scratch.path(), "sensedrift read '" + corpus.string() + "'")))
+    for (auto& row : parse_table(succeed(scratch.path(), "sensedrift read '" + corpus.string() + "'"))) {
       sentences.push_back(std::move(row.at("sentence")));
+    }
     return sentences;
   }
 
@@ -70,8 +71,9 @@ TEST_F(Reference, PiecesOfHardSentencesCasedAndUncased) {
 
 TEST_F(Reference, PiecesOfOtherCorpora) {
   if (test_data("").empty()) GTEST_SKIP() << "no SENSEDRIFT_TEST_DATA";
-  for (const char* corpus : {"corpora/sotu.tar.xz", "corpora/zh-work-reports.tar.xz"})
+  for (const char* corpus : {"corpora/sotu.tar.xz", "corpora/zh-work-reports.tar.xz"}) {
     expect_same_pieces(real_model(), sentences_of(test_data(corpus)));
+  }
 }
 
 TEST_F(Reference, VectorsOfEveryWordOfASample) {
@@ -93,8 +95,9 @@ TEST_F(Reference, VectorsOfEveryWordOfASample) {
     const auto lowest = [&](config::Precision precision) {
       std::vector<float> ours;
       for (const auto& vector :
-           senses::Embedder{{real_model(), layers, config::Device::cpu, precision, 2}}.embed(contexts))
+           senses::Embedder{{real_model(), layers, config::Device::cpu, precision, 2}}.embed(contexts)) {
         ours.insert(ours.end(), vector.begin(), vector.end());
+      }
       const double cosine = lowest_cosine(ours, expected, 768);
       fmt::print("layers {} to {}, {}: lowest cosine {:.9f} of {} words\n", layers.first, layers.last,
                  name_of(precision), cosine, ours.size() / 768);

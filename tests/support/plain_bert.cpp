@@ -82,8 +82,9 @@ struct PlainBert {
       add_and_normalise(hidden, linear(attention(hidden, name + "attention.self"), name + "attention.output.dense"),
                         name + "attention.output");
       auto inner = linear(hidden, name + "intermediate.dense");
-      for (auto& vector : inner)
+      for (auto& vector : inner) {
         vector = vector.apply([](double x) { return x * std::erfc(-x / std::numbers::sqrt2) / 2; });
+      }
       add_and_normalise(hidden, linear(inner, name + "output.dense"), name + "output");
       for (std::size_t piece = 0; piece < hidden.size() && layer >= layers.first; ++piece) sum[piece] += hidden[piece];
     }
@@ -99,14 +100,16 @@ std::vector<float> encode_plainly(const std::filesystem::path& model, const enco
   Sequence all;
   for (std::size_t sentence = 0; sentence + 1 < batch.starts.size(); ++sentence) {
     const auto first = batch.pieces.begin();
-    for (auto& row : bert.encode({first + batch.starts[sentence], first + batch.starts[sentence + 1]}, layers))
+    for (auto& row : bert.encode({first + batch.starts[sentence], first + batch.starts[sentence + 1]}, layers)) {
       all.push_back(std::move(row));
+    }
   }
   std::vector<float> vectors;
   for (const auto [begin, end] : batch.targets) {
     const Vector sum = std::accumulate(all.begin() + begin, all.begin() + end, Vector(bert.shape.width));
-    for (const double value : sum)
+    for (const double value : sum) {
       vectors.push_back(static_cast<float>(value / (end - begin) / (layers.last - layers.first + 1)));
+    }
   }
   return vectors;
 }

@@ -78,8 +78,9 @@ cd '{2}' || exit
 
 std::string succeed(const fs::path& folder, const std::string& command) {
   const auto outcome = shell(folder, command);
-  if (outcome.status != 0)
+  if (outcome.status != 0) {
     throw std::runtime_error{fmt::format("{}\nended with {}:\n{}", command, outcome.status, outcome.err)};
+  }
   return outcome.out;
 }
 
@@ -90,8 +91,9 @@ std::vector<TableRow> parse_table(std::string_view text) {
     const auto cells = io::take_row(text, '\t');
     EXPECT_EQ(cells.size(), header.size());
     auto& row = rows.emplace_back();
-    for (std::size_t column = 0; column < std::min(cells.size(), header.size()); ++column)
+    for (std::size_t column = 0; column < std::min(cells.size(), header.size()); ++column) {
       row[header[column]] = cells[column];
+    }
   }
   return rows;
 }

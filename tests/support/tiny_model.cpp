@@ -20,8 +20,9 @@ json tokenizer() {
   json vocabulary;
   const auto add = [&](const std::string& piece) { vocabulary.emplace(piece, vocabulary.size()); };
   for (const char* piece :
-       {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "of", "and", "to", "in", "that", "bank", "plant"})
+       {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "of", "and", "to", "in", "that", "bank", "plant"}) {
     add(piece);
+  }
   for (char letter = '!'; letter <= '~'; ++letter) add({letter});
   for (char letter = 'a'; letter <= 'z'; ++letter) add({'#', '#', letter});
   return {{"added_tokens", {{{"id", 3}, {"content", "[SEP]"}}}},
@@ -62,8 +63,9 @@ std::string safetensors() {
   add("embeddings.token_type_embeddings.weight", 2, tiny_width, 0, 1);
   add_norm("embeddings");
   for (const std::string layer : {"encoder.layer.0.", "encoder.layer.1.", "encoder.layer.2."}) {
-    for (const char* name : {"self.query", "self.key", "self.value", "output.dense"})
+    for (const char* name : {"self.query", "self.key", "self.value", "output.dense"}) {
       add_linear(layer + "attention." + name, tiny_width, tiny_width);
+    }
     add_norm(layer + "attention.output");
     add_linear(layer + "intermediate.dense", 2 * tiny_width, tiny_width);
     add_linear(layer + "output.dense", tiny_width, 2 * tiny_width);

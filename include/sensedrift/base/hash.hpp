@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <ranges>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace sensedrift {
 
@@ -41,6 +43,9 @@ std::uint64_t hash_of(const Values&... values) {
   (hasher.add(values), ...);
   return hasher.value();
 }
+
+/// The numbers below `count` in the order of their hashes: a shuffle that needs no seed.
+std::vector<std::size_t> order_by_hash(std::size_t count, const std::function<std::uint64_t(std::size_t)>& hash);
 
 /// Sixteen hexadecimal digits, as in file names.
 std::string hex(std::uint64_t hash);

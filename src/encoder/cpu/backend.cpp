@@ -85,8 +85,9 @@ class Backend::Pass {
     only_targets_ = true;
     hidden.count = 0;
     for (const auto row : targets_->rows) {
-      if (index(row) != hidden.count)
+      if (index(row) != hidden.count) {
         std::copy_n(floats(hidden, index(row)), shape_.width, floats(hidden, hidden.count));
+      }
       hidden.operand.set_row(hidden.count, floats(hidden, hidden.count));
       ++hidden.count;
     }
