@@ -51,6 +51,12 @@ bool starts_upper(std::string_view text) { return u_isupper(first_character(text
 
 bool starts_lower(std::string_view text) { return u_islower(first_character(text)) != 0; }
 
+bool ends_in_word(std::string_view text) {
+  auto end = text.size();
+  if (end == 0) return false;
+  return (U_GET_GC_MASK(static_cast<UChar32>(previous(text, end))) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
+}
+
 std::string fold(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   static const auto* const folding = icu::Normalizer2::getNFKCCasefoldInstance(status);

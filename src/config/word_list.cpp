@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/io/decode.hpp"
@@ -28,14 +29,21 @@ std::vector<std::string> cells_of(std::string_view line) {
 
 bool is_phrase(const std::string& cell) { return cell.find(' ') != std::string::npos; }
 
-/// "word" is also a word, so it is a header only where nothing but a title stands above it.
+/// "word" is also a word, so it is a header only where nothing but a title stands above it, or in a row of
+/// several cells at the top.
 std::string header_of(std::string_view text) {
+  bool only_titles = true;
+  int rows = 0;
   for (const auto line : split(text, "\n")) {
     const auto cells = cells_of(line);
+    if (cells.empty()) continue;
+    if (!only_titles && (rows > 1 || cells.size() == 1)) break;
     for (const auto& cell : cells) {
       if (cell == "word" || cell == "words" || cell == "lemma" || cell == "lemmas") return cell;
     }
-    if (!cells.empty() && !is_phrase(cells.front()) && !cells.front().starts_with("sep=")) break;
+    if (is_phrase(cells.front())) continue;
+    only_titles = false;
+    ++rows;
   }
   return {};
 }
@@ -66,6 +74,9 @@ std::set<std::string> read_word_list(const std::filesystem::path& file) {
   std::string column;
   if (const auto header = header_of(text); !header.empty()) {
     io::read_table(file, text, {header}, [&](const io::Row& row) { column += row.cells.front() + "\n"; });
+    if (!column.empty()) {
+      note(fmt::format("{} is read as a table, with the targets under \"{}\".", file.string(), header));
+    }
   }
   return parse(column.empty() ? text : column, file.string());
 }

@@ -59,7 +59,8 @@ senses::Recipe Study::recipe() { return senses::recipe_for(settings_.method, enc
 const senses::Embedder& Study::embedder() {
   if (!embedder_) {
     embedder_.emplace(encoder::Request{model(), recipe().layers, settings_.device, settings_.precision, threads(),
-                                       placement_.local_rank});
+                                       placement_.local_rank},
+                      recipe().add_full_stops);
   }
   return *embedder_;
 }

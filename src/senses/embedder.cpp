@@ -5,6 +5,7 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/unicode.hpp"
 
 namespace sensedrift::senses {
 namespace {
@@ -31,9 +32,13 @@ RowSpan window_around(int centre, int pieces, int room) {
   return {begin, begin + room};
 }
 
-void add_windows(const Context& context, std::size_t first_target, const pieces::Tokenizer& tokenizer, int room,
-                 std::vector<Window>& windows) {
-  const auto pieces = tokenizer.tokenize(context.text);
+void add_windows(const Context& context, std::size_t first_target, const pieces::Tokenizer& tokenizer,
+                 std::optional<std::int32_t> full_stop, int room, std::vector<Window>& windows) {
+  auto pieces = tokenizer.tokenize(context.text);
+  if (full_stop && unicode::ends_in_word(context.text)) {
+    const auto end = static_cast<std::uint32_t>(context.text.size());
+    pieces.push_back({*full_stop, {end, end}});
+  }
   std::map<int, Window> by_start;
   for (std::size_t target = 0; target < context.targets.size(); ++target) {
     const auto span = context.targets[target];
@@ -87,7 +92,7 @@ std::vector<Job> pack(const std::vector<Window>& windows, std::size_t capacity) 
 
 }  // namespace
 
-Embedder::Embedder(const encoder::Request& request)
+Embedder::Embedder(const encoder::Request& request, bool add_full_stops)
     : shape_{encoder::read_shape(request.model)},
       tokenizer_{request.model / "tokenizer.json"},
       encoder_{encoder::load(request)},
@@ -96,6 +101,7 @@ Embedder::Embedder(const encoder::Request& request)
     throw InputError{request.model.string() + " has more word pieces in its tokenizer than in its weights.",
                      "Use the tokenizer.json that was made for this model."};
   }
+  if (add_full_stops) full_stop_ = tokenizer_.tokenize(".").at(0).id;
 }
 
 void Embedder::embed(std::span<const std::vector<Context>> groups, const Consume& consume) const {
@@ -105,7 +111,7 @@ void Embedder::embed(std::span<const std::vector<Context>> groups, const Consume
     std::vector<Window> windows;
     std::size_t target = 0;
     for (const auto& context : groups[group]) {
-      if (!context.targets.empty()) add_windows(context, target, tokenizer_, room, windows);
+      if (!context.targets.empty()) add_windows(context, target, tokenizer_, full_stop_, room, windows);
       target += context.targets.size();
     }
     by_group[group] = pack(windows, encoder_->batch_pieces());

@@ -8,8 +8,8 @@ namespace sensedrift::senses {
 
 std::uint64_t Recipe::hash() const {
   constexpr int revision = 1;  // raise it when the code makes other vectors or tags, so that no cache serves old ones
-  return hash_of(revision, layers.first, layers.last, standardise, all_sources, most_examples, most_tagged_uses,
-                 prior_weight);
+  return hash_of(revision, layers.first, layers.last, standardise, add_full_stops, all_sources, most_examples,
+                 most_tagged_uses, prior_weight);
 }
 
 Recipe recipe_for(config::Method method, const encoder::ModelShape& model) {
@@ -19,6 +19,7 @@ Recipe recipe_for(config::Method method, const encoder::ModelShape& model) {
   const int last = (layers * 10 + 11) / 12;
   return {.layers = {std::max(1, last - 2), last},
           .standardise = true,
+          .add_full_stops = true,
           .all_sources = true,
           .most_examples = 10,
           .most_tagged_uses = 30,

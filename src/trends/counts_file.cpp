@@ -38,7 +38,9 @@ std::optional<double> parse_count(const io::Row& row, const std::string& cell) {
 
 /// "1850", "1850s", "1850-1859", and what a spreadsheet makes of a year: "1850.0", "1,850".
 std::optional<int> parse_epoch(const std::string& cell) {
-  if (const auto year = parse_number<int>(cell)) return year;
+  if (const auto year = parse_number<double>(cell); year && std::abs(*year) <= 9999 && *year == std::round(*year)) {
+    return static_cast<int>(*year);
+  }
   static const std::regex spelled{R"((\d)[,. ']?(\d{3})(?:'?s|[.,]0+| ?(?:-|–) ?\d{4})?)"};
   const auto text = unicode::fold(cell).substr(0, 20);
   std::smatch parts;
@@ -56,7 +58,7 @@ std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesyste
       row.reject("the word or the sense is missing.", "Fill it in, or delete the row.");
     }
     const auto epoch = parse_epoch(cell[3]);
-    if (!epoch || std::abs(*epoch) > 9999) {
+    if (!epoch) {
       row.reject(fmt::format("the epoch \"{}\" is no year.", cell[3]),
                  "Name an epoch by its first year, such as 1850.");
     }

@@ -53,9 +53,10 @@ TEST(Configuration, ThatIsShippedIsValid) {
 
 TEST(WordList, IsReadAsPeopleSaveIt) {
   const Scratch scratch;
-  for (const char* text : {"bank\nplant", "\uFEFFBank\r\n\r\n PLANT \r\nbank", "bank, plant",
-                           "# my words\n\"bank\";\"plant\"", "bank\t120\nplant\t7", "Word\nbank\nplant",
-                           "My target words,\n,\nnote,Lemma\n\"river, or money\",bank\n,plant\n"}) {
+  for (const char* text :
+       {"bank\nplant", "\uFEFFBank\r\n\r\n PLANT \r\nbank", "bank, plant", "# my words\n\"bank\";\"plant\"",
+        "bank\t120\nplant\t7", "Word\nbank\nplant", "Mine,Other\nword,note\nbank,river\nplant,\n",
+        "My target words,\n,\nnote,Lemma\n\"river, or money\",bank\n,plant\n"}) {
     EXPECT_THAT(config::read_word_list(scratch.write("words.txt", text)), ElementsAre("bank", "plant")) << text;
   }
   EXPECT_THAT(config::read_word_list(scratch.write("words.txt", "bank\nword\nnan")),

@@ -17,6 +17,7 @@ TEST(Identify, TellsClearSensesApart) {
   EXPECT_EQ(best_sense("plant", "These plants need water and sunlight to flower."), "plant%1:03:00::");
   EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river."), "bank%1:17:01::");
   EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river.", "--method paper"), "bank%1:17:01::");
+  EXPECT_EQ(best_sense("can", "I did n't open the can"), "can%1:06:00::");
   EXPECT_EQ(best_sense("bank", "😀 He asked the\u200Bbank for a two-week loan."), "bank%1:14:00::");
 }
 

@@ -22,6 +22,9 @@ std::size_t count_characters(std::string_view text);
 bool starts_upper(std::string_view text);
 bool starts_lower(std::string_view text);
 
+/// In a letter, a mark or a digit.
+bool ends_in_word(std::string_view text);
+
 /// What words are compared by: NFKC with case folded, invisible characters dropped and a straight apostrophe.
 std::string fold(std::string_view text);
 

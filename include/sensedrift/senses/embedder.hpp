@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,9 @@ struct Context {
 /// A sentence that is too long for the model is read in overlapping windows.
 class Embedder {
  public:
-  explicit Embedder(const encoder::Request& request);
+  /// BERT misreads the last word of a sentence that has no closing punctuation, as dictionary examples, headings and
+  /// COHA's fragments have none. With `add_full_stops` it is given one.
+  explicit Embedder(const encoder::Request& request, bool add_full_stops = false);
 
   /// `target` counts through all contexts of the group. It is called from many threads, once for each target,
   /// except for one that the model's tokenizer drops altogether.
@@ -46,6 +49,7 @@ class Embedder {
   encoder::ModelShape shape_;
   pieces::Tokenizer tokenizer_;
   std::unique_ptr<encoder::Encoder> encoder_;
+  std::optional<std::int32_t> full_stop_;
   int threads_;
   mutable std::atomic<std::uint64_t> pieces_encoded_ = 0;
 };

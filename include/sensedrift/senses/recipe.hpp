@@ -12,6 +12,7 @@ namespace sensedrift::senses {
 struct Recipe {
   encoder::Layers layers;
   bool standardise = false;
+  bool add_full_stops = false;  ///< See `Embedder`.
   /// Besides a sense's own examples: those of its synonyms, its gloss, and tagged text.
   bool all_sources = false;
   std::size_t most_examples = 0;
