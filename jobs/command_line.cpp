@@ -90,6 +90,10 @@ std::optional<Call> parse(const Job& job, const std::vector<std::string>& words)
     if (std::filesystem::is_directory(file)) {
       throw InputError{file.string() + " is a folder, not a configuration file.", "Name it with --corpus or --out."};
     }
+    if (given.has("words") && file.extension().empty() && !std::filesystem::exists(file)) {
+      throw InputError{file.string() + " is no configuration file.",
+                       "List words with commas and no spaces: --words a,b"};
+    }
     call.values = config::read_values(file);
   }
   call.values.override_with(given);

@@ -11,7 +11,9 @@ namespace sensedrift::jobs {
 namespace {
 
 int number(const Call& call, const std::string& option) {
-  const auto value = parse_number<int>(call.own.at(option)).value_or(-1);
+  std::string_view text = call.own.at(option);
+  if (text.ends_with("0s")) text.remove_suffix(1);  // a decade
+  const auto value = parse_number<int>(text).value_or(-1);
   if (value < 0) {
     throw InputError{fmt::format("--{} cannot be \"{}\".", option, call.own.at(option)), "Give a whole number."};
   }

@@ -43,6 +43,12 @@ void append(std::string& text, char32_t character) {
   text.append(reinterpret_cast<const char*>(bytes.data()), size);
 }
 
+std::string made_valid(std::string_view bytes) {
+  std::string text;
+  for (std::size_t position = 0; position < bytes.size();) append(text, next(bytes, position));
+  return text;
+}
+
 std::size_t count_characters(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }

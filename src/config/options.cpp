@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/config/word_list.hpp"
@@ -44,7 +45,8 @@ constexpr auto all_options = std::to_array<Option>({
 });
 
 fs::path resolve(const std::string& value, const fs::path& folder) {
-  auto resolved = fs::absolute(folder / value).lexically_normal();
+  const auto home = value.starts_with("~/") ? environment_variable("HOME") : std::nullopt;
+  auto resolved = fs::absolute(folder / (home ? *home + value.substr(1) : value)).lexically_normal();
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
@@ -61,14 +63,21 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
       return folded;
     }
     case number: {
+      if (value == "auto") return std::string{option.default_value};  // undoes what a run folder remembers
       const auto parsed = parse_number<int>(value).value_or(0);
       if (parsed < 1) throw reject("Give a whole number above 0.");
       return std::to_string(parsed);
     }
+    case list:
+      if (value.find('.') != std::string::npos && value.find(',') == std::string::npos &&
+          fs::is_regular_file(folder / value)) {
+        throw reject("For a file of words, use --words-file.");
+      }
+      return value;
     case path:
       return resolve(value, folder);
     case path_or_name:
-      return fs::exists(folder / value) ? resolve(value, folder).string() : value;
+      return fs::exists(resolve(value, folder)) ? resolve(value, folder).string() : value;
     default:
       return value;
   }
@@ -104,6 +113,7 @@ void Values::set(std::string_view name, const std::string& value, const fs::path
 }
 
 void Values::override_with(const Values& other) {
+  if (other.has("max-words") || other.has("min-uses")) values_.erase("words");
   for (const auto& [name, value] : other.values_) values_[name] = value;
 }
 

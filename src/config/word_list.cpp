@@ -1,6 +1,7 @@
 #include "sensedrift/config/word_list.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,8 @@ namespace sensedrift::config {
 namespace {
 
 constexpr std::string_view separators = ",;\t|";
+
+constexpr auto header_names = std::to_array<std::string_view>({"word", "words", "lemma", "lemmas", "headword"});
 
 std::vector<std::string> cells_of(std::string_view line) {
   std::vector<std::string> cells;
@@ -39,13 +42,27 @@ std::string header_of(std::string_view text) {
     if (cells.empty()) continue;
     if (!only_titles && (rows > 1 || cells.size() == 1)) break;
     for (const auto& cell : cells) {
-      if (cell == "word" || cell == "words" || cell == "lemma" || cell == "lemmas") return cell;
+      if (std::ranges::count(header_names, cell) > 0) return cell;
     }
     if (is_phrase(cells.front())) continue;
     only_titles = false;
     ++rows;
   }
   return {};
+}
+
+bool is_number(const std::string& cell) {
+  return parse_number<double>(cell) && cell.find_first_of("0123456789") != std::string::npos;
+}
+
+/// Three rows or more, all of one width and with several words: any column might be the targets.
+bool looks_like_table(std::string_view text) {
+  std::multiset<std::size_t> widths;
+  for (const auto line : split(text, "\n")) {
+    const auto cells = cells_of(line);
+    if (!cells.empty()) widths.insert(std::ranges::count_if(cells, std::not_fn(is_number)) > 1 ? cells.size() : 0);
+  }
+  return widths.size() >= 3 && *widths.begin() > 0 && *widths.begin() == *widths.rbegin();
 }
 
 std::set<std::string> parse(std::string_view text, const std::string& source) {
@@ -56,9 +73,7 @@ std::set<std::string> parse(std::string_view text, const std::string& source) {
         throw InputError{fmt::format("{} has \"{}\", which is more than one word.", source, cell),
                          "Put a comma or a line end between the words, and # before a title."};
       }
-      if (!parse_number<double>(cell) || cell.find_first_of("0123456789") == std::string::npos) {
-        words.insert(std::move(cell));
-      }
+      if (!is_number(cell)) words.insert(std::move(cell));
     }
   }
   if (words.empty()) throw InputError{source + " names no word.", "List the target words, such as plant,energy."};
@@ -77,6 +92,9 @@ std::set<std::string> read_word_list(const std::filesystem::path& file) {
     if (!column.empty()) {
       note(fmt::format("{} is read as a table, with the targets under \"{}\".", file.string(), header));
     }
+  }
+  if (column.empty() && looks_like_table(text)) {
+    throw InputError{file.string() + " has several columns of words.", "Head the column of the targets \"word\"."};
   }
   return parse(column.empty() ? text : column, file.string());
 }

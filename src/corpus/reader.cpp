@@ -5,6 +5,7 @@
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
 #include "sensedrift/corpus/coha.hpp"
 #include "sensedrift/corpus/dates.hpp"
 #include "sensedrift/io/decode.hpp"
@@ -27,7 +28,7 @@ std::string peek(io::Member& member) {
 class Reader {
  public:
   Reader(const config::Settings& settings, const text::Lemmatizer& words, const Handlers& handlers)
-      : settings_{settings}, segmenter_{words}, handlers_{handlers} {}
+      : settings_{settings}, dater_{settings.year_from}, segmenter_{words}, handlers_{handlers} {}
 
   void read(const CorpusFile& file) {
     const auto admits = [&](const std::string& name) { return left_out.admits(name); };
@@ -50,7 +51,7 @@ class Reader {
       throw InputError{member.place + " is of COHA's word/lemma/PoS edition.", "Use the text edition: text_*.zip."};
     }
 
-    Document document{member.name};
+    Document document{unicode::made_valid(member.name)};
     const text::Segmenter::Sink sink = [&](const text::SentenceView& sentence) {
       // Only now, since an empty file needs no date.
       if (document.words == 0) document.year = is_coha && coha_year ? *coha_year : year(member);
@@ -59,12 +60,15 @@ class Reader {
     };
     coha::Markup markup;
     const std::string usual_encoding{is_coha ? coha::default_encoding : "utf-8"};
-    io::decode(member, settings_.encoding.empty() ? usual_encoding : settings_.encoding,
-               "Name the corpus's encoding, such as --encoding cp1252, or save the file as UTF-8.",
-               [&](std::string_view chunk) {
-                 if (!is_coha) refuse_binary(chunk, member);
-                 segmenter_.feed(is_coha ? markup.blank_out(chunk) : chunk, sink);
-               });
+    const auto& encoding = settings_.encoding.empty() ? usual_encoding : settings_.encoding;
+    io::decode(
+        member, encoding,
+        "Save this file as UTF-8. If all files are in one other encoding, name it: --encoding cp1252, or utf-16.",
+        [&](std::string_view chunk) {
+          if (!is_coha) refuse_binary(chunk, member);
+          if (chunk.starts_with("ï»¿")) refuse_garbled(member, encoding);
+          segmenter_.feed(is_coha ? markup.blank_out(chunk) : chunk, sink);
+        });
     segmenter_.finish(sink);
 
     if (document.words == 0) {
@@ -81,11 +85,18 @@ class Reader {
                      "Name the corpus's encoding, such as --encoding utf-16le, or move the file out of the corpus."};
   }
 
-  [[nodiscard]] int year(const io::Member& member) const {
-    return year_of(settings_.corpus.filename().string() + "/" + member.name, settings_.year_from, member.place);
+  /// That is what UTF-8's byte order mark becomes in the Western encodings.
+  [[noreturn]] static void refuse_garbled(const io::Member& member, const std::string& encoding) {
+    throw InputError{member.place + " is marked as UTF-8, but is being read as " + encoding + ".",
+                     "Save all files as UTF-8, and give --encoding utf-8."};
+  }
+
+  int year(const io::Member& member) {
+    return dater_.year_of(settings_.corpus.filename().string() + "/" + member.name, member.place);
   }
 
   const config::Settings& settings_;
+  Dater dater_;
   text::Segmenter segmenter_;
   const Handlers& handlers_;
 };

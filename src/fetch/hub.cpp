@@ -126,8 +126,9 @@ fs::path model_folder(const std::string& name_or_folder) {
     if (is_complete(snapshot)) return snapshot;
   }
   if (is_set("HF_HUB_OFFLINE") || is_set("TRANSFORMERS_OFFLINE")) {
-    throw InputError{fmt::format("{} is not in {}, and the hub is set to offline.", name, hub_cache().string()),
-                     "Run `sensedrift fetch` where there is a network, without HF_HUB_OFFLINE."};
+    throw InputError{
+        fmt::format("{} is not in {}, and the hub is set to offline.", name, hub_cache().string()),
+        fmt::format("Run `sensedrift fetch --model {}` where there is a network, without HF_HUB_OFFLINE.", name)};
   }
   return download_model(name, repository);
 }

@@ -37,6 +37,14 @@ TaggedWord describe(const io::XmlAttributes& word) {
   return tagged;
 }
 
+/// "United States" has a sense as a whole, but its words are parts of a name.
+bool is_long_name(const TaggedWord& word, std::string_view sentence) {
+  const auto text = word.span.in(sentence);
+  const auto space = text.rfind(' ');
+  return word.pos == Pos::noun && space != std::string_view::npos && unicode::starts_upper(text) &&
+         unicode::starts_upper(text.substr(space + 1));
+}
+
 void add_name(TaggedSentence& sentence, TextSpan name) {
   for (const auto part : split(name.in(sentence.text), " ")) {
     if (!unicode::starts_upper(part) || part.ends_with('.')) continue;
@@ -62,9 +70,10 @@ std::vector<TaggedSentence> read_semcor(const std::filesystem::path& file) {
                             if (element == "s") sentences.push_back(std::exchange(sentence, {}));
                             if (element != "wf" && element != "punc") return;
                             word.span = sentence.append(text);
-                            if (word.pos == Pos::name) {
+                            if (word.pos == Pos::name || is_long_name(word, sentence.text)) {
                               add_name(sentence, word.span);
-                            } else if (word.pos != Pos::unknown) {
+                            }
+                            if (word.pos != Pos::name && word.pos != Pos::unknown) {
                               sentence.words.push_back(std::exchange(word, {}));
                             }
                           }});

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <numeric>
+#include <set>
 
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/senses/judge.hpp"
@@ -96,6 +96,8 @@ std::vector<TaggedUse> add_target(const Merge& merge, std::size_t target, std::s
 }  // namespace
 
 void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file) {
+  std::set<std::string_view> occurring;
+  for (const auto& reading : merge.plan.readings) occurring.insert(reading.lemma);
   auto [bucket_of, spills] = sort_into_buckets(merge);
   Progress progress{"Fitting trends", bucket_of.size()};
   for (std::size_t bucket = 0, target = 0; !spills.empty(); spills.pop_front(), ++bucket) {
@@ -105,6 +107,7 @@ void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file
     for (; target < bucket_of.size() && bucket_of[target] == bucket; ++target) {
       const auto own =
           add_target(merge, target, std::ranges::equal_range(uses, target, {}, &ChosenUse::target), results);
+      results.words.back().occurs = occurring.contains(merge.plan.targets[target]) ? 1 : 0;
       tagged.insert(tagged.end(), own.begin(), own.end());
       progress.advance();
     }

@@ -62,7 +62,7 @@ void note_gaps(const Results& results) {
   std::map<std::string, std::vector<std::string>> words;
   for (const auto& word : results.words) words[word.status()].push_back(word.word);
   for (const auto& [status, remark] : {std::pair{"absent", "Absent from the corpus"},
-                                       {"no senses", "Never used in a sense of the inventory"},
+                                       {"no senses", "Used, but never in a sense of their own"},
                                        {"one epoch", "In one epoch only, so without a trend"}}) {
     if (words.contains(status)) note(fmt::format("{}: {}", remark, some_of(words[status])));
   }
@@ -107,6 +107,7 @@ void reduce(const Study& study) {
       old && old->made_from == results.made_from && store::has_tables(folder.tables())) {
     return note_gaps(*old);
   }
+  results.plan = plan.made_from;
   results.shards = plan.shards;
   results.epoch_years = settings.epoch_years;
   results.epochs = epochs_of(catalog, settings.epoch_years);
@@ -116,6 +117,7 @@ void reduce(const Study& study) {
   merge_vectors(merge, results);
   publish(folder, results, file);
   study.remember_settings();
+  folder.keep_only_shards(plan.shards);  // only now, since the old results pointed into the others
 }
 
 void reduce_counts(const Study& study) {

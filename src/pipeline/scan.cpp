@@ -46,17 +46,6 @@ Catalog read_into_shards(Study& study, const std::vector<corpus::CorpusFile>& fi
   return catalog;
 }
 
-/// The old results point into these, so the results go too.
-void remove_dropped_shards(const store::RunFolder& folder, const Catalog& old, const Catalog& current) {
-  std::set<std::uint64_t> kept;
-  for (const auto& shard : current.shards) kept.insert(shard.id);
-  for (const auto& shard : old.shards) {
-    if (kept.contains(shard.id)) continue;
-    fs::remove(folder.results());
-    fs::remove(folder.shard(shard));
-  }
-}
-
 Catalog update_catalog(Study& study, Rescan when) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
@@ -74,7 +63,6 @@ Catalog update_catalog(Study& study, Rescan when) {
   catalog.made_from = made_from;
   catalog.files_hash = hash_files(files);
   store::write(folder.catalog(), catalog);
-  if (old) remove_dropped_shards(folder, *old, catalog);
   return catalog;
 }
 

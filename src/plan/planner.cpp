@@ -30,13 +30,23 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
     auto readings = lemmatizer.readings(word);
     std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
     const auto is_common = [](const inventory::Entry& entry) { return !unicode::starts_upper(entry.spelling); };
-    if (readings.empty() || std::ranges::any_of(inventory.entries(word), is_common)) {
+    if (readings.empty()) {
       lemmas.insert(word);
       continue;
     }
-    const auto& lemma = std::ranges::max_element(readings, {}, &Reading::frequency)->lemma;
-    note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, lemma));
-    lemmas.insert(lemma);
+    const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
+    const auto own = inventory.entries(word);
+    if (std::ranges::none_of(own, is_common)) {
+      note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, other.lemma));
+      lemmas.insert(other.lemma);
+      continue;
+    }
+    lemmas.insert(word);
+    if (!std::ranges::binary_search(words, other.lemma)) {
+      note(fmt::format(
+          "\"{0}\" is counted only in senses of its own, not as a form of \"{1}\". List \"{1}\" for those uses.", word,
+          other.lemma));
+    }
   }
   return {lemmas.begin(), lemmas.end()};
 }

@@ -44,8 +44,8 @@ class Printer {
     out_ << '\n';
     for (const auto row : senses_) {
       const auto& sense = results_.senses[row];
-      fmt::print(out_, "{:>3}  {} ({}, {:.10g})  {}\n", number(row), sense.key, sense.pos, uses_of(run_, row),
-                 sense.gloss);
+      fmt::print(out_, "{:>3}  {} ({}{}{:.10g})  {}\n", number(row), sense.key, sense.pos,
+                 sense.pos.empty() ? "" : ", ", uses_of(run_, row), sense.gloss);
     }
   }
 

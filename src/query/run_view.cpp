@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/store/records.hpp"
@@ -17,7 +18,12 @@ Results read_results(const store::RunFolder& folder) {
     throw InputError{folder.root().string() + " has no results.",
                      "Name the folder that --out named, after `sensedrift run` or `reduce` has finished."};
   }
-  return store::read<Results>(folder.results());
+  auto results = store::read<Results>(folder.results());
+  if (std::filesystem::exists(folder.plan()) && store::read_plan_hash(folder.plan()) != results.plan) {
+    note(fmt::format("These results are from before the last scan. sensedrift run --out {} renews them.",
+                     folder.root().string()));
+  }
+  return results;
 }
 
 }  // namespace
@@ -38,9 +44,17 @@ RunView::RunView(store::RunFolder folder) : folder_{std::move(folder)}, results_
 std::uint32_t RunView::find_word(const std::string& word) const {
   const auto folded = unicode::fold(trim(word));
   const auto& words = results_.words;
-  const auto place = std::ranges::lower_bound(words, folded, {}, &WordSummary::word) - words.begin();
-  if (place < std::ssize(words) && words[static_cast<std::size_t>(place)].word == folded) {
-    return static_cast<std::uint32_t>(place);
+  const auto place_of = [&](const std::string& lemma) {
+    return std::ranges::lower_bound(words, lemma, {}, &WordSummary::word) - words.begin();
+  };
+  const auto is_target = [&](const std::string& lemma) {
+    return std::ranges::binary_search(words, lemma, {}, &WordSummary::word);
+  };
+  const auto place = place_of(folded);
+  if (is_target(folded)) return static_cast<std::uint32_t>(place);
+  const auto plan = store::read_if_sound<Plan>(folder_.plan()).value_or(Plan{});
+  for (const auto& reading : plan.readings) {
+    if (reading.form == folded && is_target(reading.lemma)) return static_cast<std::uint32_t>(place_of(reading.lemma));
   }
   std::vector<std::string> near;
   for (auto other = std::max<std::ptrdiff_t>(place - 2, 0); other < std::min(place + 2, std::ssize(words)); ++other) {

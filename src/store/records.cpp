@@ -98,11 +98,12 @@ void layout(auto& file, Is<Block> auto& block) {
 void layout(auto& file, Is<Results> auto& results) {
   using W = WordSummary;
   file.attribute("made_from", results.made_from);
+  file.attribute("plan", results.plan);
   file.attribute("epoch_years", results.epoch_years);
   layout(file, results.shards);
   file.table("epochs", results.epochs, Column{"epoch", &Epoch::epoch}, Column{"documents", &Epoch::documents},
              Column{"words", &Epoch::words});
-  file.table("words", results.words, Column{"word", &W::word}, Column{"uses", &W::uses},
+  file.table("words", results.words, Column{"word", &W::word}, Column{"occurs", &W::occurs}, Column{"uses", &W::uses},
              Column{"function_uses", &W::function_uses}, Column{"name_uses", &W::name_uses},
              Column{"unlisted_uses", &W::unlisted_uses}, Column{"epochs", &W::epochs}, Column{"degree", &W::degree},
              Column{"reference", &W::reference}, Column{"focus", &W::focus}, Column{"novelty", &W::novelty},
@@ -183,6 +184,12 @@ template SenseTable read(const fs::path&);
 template Block read(const fs::path&);
 template Coverage read(const fs::path&);
 template Results read(const fs::path&);
+
+std::uint64_t read_plan_hash(const fs::path& file) {
+  std::uint64_t made_from = 0;
+  Reader{file, kind<Plan>}.attribute("made_from", made_from);
+  return made_from;
+}
 
 void set_aside(const fs::path& file) { fs::rename(file, file.string() + ".set-aside"); }
 

@@ -1,6 +1,7 @@
 #include "sensedrift/store/run_folder.hpp"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
@@ -13,12 +14,15 @@ namespace sensedrift::store {
 namespace fs = std::filesystem;
 namespace {
 
+bool is_hex(std::string_view text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
 /// "plan.h5.0badf00d.incomplete", as `AtomicFile` names it.
 bool is_own_temporary(const fs::path& file) {
   const auto suffix = file.stem().extension().string();
   const auto type = file.stem().stem().extension();
-  return file.extension() == AtomicFile::temporary_extension && suffix.size() == 9 &&
-         suffix.find_first_not_of("0123456789abcdef", 1) == std::string::npos &&
+  return file.extension() == AtomicFile::temporary_extension && !suffix.empty() && is_hex(suffix.substr(1), 8) &&
          (type == ".h5" || type == ".tsv" || type == ".toml" || type == ".sort");
 }
 
@@ -39,6 +43,14 @@ void RunFolder::check_usable() const {
     if (!fs::exists(own)) continue;
     throw InputError{fmt::format("{} exists, and {} is no run folder.", own.string(), root_.string()),
                      "Give --out a new folder, so that nothing of yours is overwritten."};
+  }
+}
+
+void RunFolder::keep_only_shards(const std::vector<ShardEntry>& shards) const {
+  std::set<fs::path> kept;
+  for (const auto& entry : shards) kept.insert(shard(entry));
+  for (const auto& file : files_under(text(), ".h5")) {
+    if (is_hex(file.stem().string(), 16) && !kept.contains(file)) fs::remove(file);
   }
 }
 

@@ -94,6 +94,17 @@ TextSpan without_clitic(TextSpan word, std::string_view sentence, const Language
   return word;
 }
 
+/// ICU takes "plant.The", which scans are full of, for one word like "U.S" and "3.14". This is where its first ends.
+std::uint32_t end_before_missing_space(TextSpan word, std::string_view sentence) {
+  const auto is_letter = [&](std::uint32_t at) { return std::isalpha(static_cast<unsigned char>(sentence[at])) != 0; };
+  for (auto at = word.begin + 2; at + 1 < word.end; ++at) {
+    if ((sentence[at] == '.' || sentence[at] == ':') && is_letter(at - 2) && is_letter(at - 1) && is_letter(at + 1)) {
+      return at;
+    }
+  }
+  return word.end;
+}
+
 TextSpan without_ends(TextSpan span, std::string_view text, std::string_view unwanted) {
   while (span.begin < span.end && unwanted.find(text[span.begin]) != std::string_view::npos) ++span.begin;
   while (span.begin < span.end && unwanted.find(text[span.end - 1]) != std::string_view::npos) --span.end;
@@ -130,14 +141,21 @@ std::vector<TextSpan> Boundaries::sentences(std::string_view text) {
 
 std::vector<TextSpan> Boundaries::words(std::string_view sentence) {
   std::vector<TextSpan> found;
-  iterators_->words.for_each_part(sentence, [&](TextSpan part, int status) {
-    if (status < UBRK_WORD_NONE_LIMIT || part.end - part.begin > longest_word) return;
+  const auto add = [&](TextSpan part) {
+    if (part.end - part.begin > longest_word) return;
     // Plain text marks _italics_ so, and ICU takes the marks for letters.
     const auto word = without_clitic(without_ends(part, sentence, "_"), sentence, language_);
     const bool is_loose_clitic =
         word.begin > 0 && sentence[word.begin - 1] == '\'' && word.end - word.begin <= 2 &&
         std::ranges::count(language_.clitics, unicode::fold(TextSpan{word.begin - 1, word.end}.in(sentence))) > 0;
     if (word.begin < word.end && !is_loose_clitic) found.push_back(word);
+  };
+  iterators_->words.for_each_part(sentence, [&](TextSpan part, int status) {
+    while (status >= UBRK_WORD_NONE_LIMIT && part.begin < part.end) {
+      const auto end = end_before_missing_space(part, sentence);
+      add({part.begin, end});
+      part.begin = end + 1;
+    }
   });
   return found;
 }

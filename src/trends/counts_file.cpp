@@ -51,7 +51,7 @@ std::optional<int> parse_epoch(const std::string& cell) {
 }  // namespace
 
 std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesystem::path& file, int epoch_years) {
-  std::map<std::string, std::map<std::pair<std::string, std::string>, std::map<std::int32_t, double>>> cells;
+  std::map<std::string, std::map<std::pair<std::string, std::string>, SenseCounts>> cells;
   const auto add = [&](const io::Row& row) {
     const auto& cell = row.cells;
     if (cell[0].empty() || cell[1].empty()) {
@@ -66,7 +66,11 @@ std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesyste
     if (!count || std::isnan(*count) || *count < 0 || *count > 1e15) {
       row.reject(fmt::format("the count \"{}\" is no number of uses.", cell[4]), "Give a number, 0 or more.");
     }
-    cells[unicode::fold(cell[0])][{cell[1], unicode::fold(cell[2])}][epoch_of(*epoch, epoch_years)] += *count;
+    const auto pos = unicode::fold(cell[2]);
+    auto& sense = cells[unicode::fold(cell[0])][{unicode::fold(cell[1]), pos}];
+    sense.key = std::max(sense.key, cell[1]);  // of spellings that differ in case, the same one in any order of rows
+    sense.pos = pos;
+    sense.by_epoch[epoch_of(*epoch, epoch_years)] += *count;
   };
   if (!io::read_table(file, io::read_text(file), {"word", "sense", "pos", "epoch", "count"}, add) || cells.empty()) {
     throw InputError{file.string() + " has no rows under a header of word, sense, pos, epoch and count.",
@@ -74,9 +78,7 @@ std::map<std::string, std::vector<SenseCounts>> read_counts(const std::filesyste
   }
   std::map<std::string, std::vector<SenseCounts>> words;
   for (auto& [word, senses] : cells) {
-    for (auto& [sense, by_epoch] : senses) {
-      words[word].push_back({sense.first, sense.second, {}, {}, std::move(by_epoch)});
-    }
+    for (auto& entry : senses) words[word].push_back(std::move(entry.second));
   }
   return words;
 }

@@ -11,7 +11,9 @@ namespace {
 
 using config::YearFrom;
 
-int year(const std::string& path, YearFrom rule = YearFrom::automatic) { return corpus::year_of(path, rule, path); }
+int year(const std::string& path, YearFrom rule = YearFrom::automatic) {
+  return corpus::Dater{rule}.year_of(path, path);
+}
 
 class Corpus : public ::testing::Test {
  protected:
@@ -54,6 +56,15 @@ TEST(Dates, InDoubtAreRefusedWithTheWayOut) {
   EXPECT_EQ(year("c/1851/1234.txt", YearFrom::folder), 1851);
 }
 
+TEST_F(Corpus, IsNotDatedByNumbersThatAreNoDates) {
+  for (const char* path : {"c/pg1342.txt", "c/1342-0.txt"}) {
+    EXPECT_THAT(input_error([&] { year(path); }), HasSubstr("has no year"));
+  }
+  scratch.write("Scans 2023/to-anna.txt", "Undated.");
+  scratch.write("Scans 2023/1851_to-bob.txt", "Dated.");
+  EXPECT_THAT(input_error([&] { read("Scans 2023"); }), HasSubstr("to-anna.txt has no year but that of its folder"));
+}
+
 TEST_F(Corpus, IsTheSameHoweverItIsPacked) {
   scratch.write("c/1850_é.txt", "One bank. Two banks.");
   scratch.write("c/1900/b.TXT", "begin 644 a\nplant.");
@@ -90,6 +101,8 @@ TEST_F(Corpus, NamesTheLineOfBytesThatDoNotDecode) {
   EXPECT_THAT(input_error([&] { read("c"); }), AllOf(HasSubstr("c/1850.txt, line 3"), HasSubstr("--encoding")));
   EXPECT_THAT(read("c", {{"encoding", "latin1"}}), Contains("1850 A café."));
   EXPECT_THAT(input_error([&] { read("c", {{"encoding", "klingon"}}); }), HasSubstr("no encoding named"));
+  scratch.write("c/1850.txt", "\uFEFFA café.");
+  EXPECT_THAT(input_error([&] { read("c", {{"encoding", "cp1252"}}); }), HasSubstr("is marked as UTF-8"));
   scratch.write("c/1850.txt", std::string{"H\0i\0.\0", 6});
   EXPECT_THAT(input_error([&] { read("c"); }), HasSubstr("utf-16le"));
   EXPECT_THAT(read("c", {{"encoding", "utf-16le"}}), ElementsAre("1850 Hi."));

@@ -83,6 +83,11 @@ TEST(Words, LoseCliticsAndMarksOfEmphasis) {
                           "I", "can't", "he", "did"));
 }
 
+TEST(Words, ArePartedWhereASpaceIsMissing) {
+  EXPECT_THAT(segment("a plant.The power:plant.I 3.14 U.S.A").words,
+              ElementsAre("a", "plant", "The", "power", "plant", "I", "3.14", "U.S.A"));
+}
+
 TEST(Words, NoneIsLostOrMisplacedInALongDocument) {
   const std::array words{"bank", "Hyūga", "银", "कल", "Plant", "x", "1850"};
   for (const std::vector<std::string>& gaps :

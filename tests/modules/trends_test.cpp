@@ -138,7 +138,7 @@ TEST_F(CountsFile, IsReadAsPeopleSaveIt) {
   for (const std::string& text : {
            header + "gay\ts\tadj\t1850\t1200\ngay\ts\tadj\t1860\t2.5",
            header + "gay\ts\tadj\t1850\t200\n" + header + "gay\ts\tadj\t1850\t1000\ngay\ts\tadj\t1860\t2.5\n",
-           std::string{"\xEF\xBB\xBFMy counts;;\r\n\r\nWord;Sense;POS;Epoch;Count\r\nGay;s;ADJ;1850s;1 "
+           std::string{"\xEF\xBB\xBFMy counts;;\r\n\r\nWord;Sense;POS;Epoch;Count\r\nGay;S;ADJ;1850s;1 "
                        "200\r\n;;;;\r\ngay;s;adj;1860.0;2,5\r\n"},
            std::string{"count,note,epoch,pos,sense,word\r\"1,200.00\",\"a, \"\"b\"\"\nc\",1850-1859,adj,s,gay\r 2.5 "
                        ",,1860,adj,s,\"gay\"\r"},

@@ -18,6 +18,7 @@ TEST(Identify, TellsClearSensesApart) {
   EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river."), "bank%1:17:01::");
   EXPECT_EQ(best_sense("bank", "We fished from the muddy bank of the river.", "--method paper"), "bank%1:17:01::");
   EXPECT_EQ(best_sense("can", "I did n't open the can"), "can%1:06:00::");
+  EXPECT_EQ(best_sense("state", "The people of the United States desire peace."), "");
   EXPECT_EQ(best_sense("bank", "😀 He asked the\u200Bbank for a two-week loan."), "bank%1:14:00::");
 }
 

@@ -33,7 +33,9 @@ TEST_F(Stages, WithOtherWordsOrDocumentsGiveWhatAFreshRunGives) {
   scratch.write("c/1999.txt", "The bank saw a plant.");
   scratch.write("c/1850_0.txt", "Another bank.");
   fs::remove(scratch / "c/1857_1.txt");
-  run("sensedrift run a.toml --out run --words saw,see,bank");
+  run("sensedrift scan a.toml --out run --words saw,see,bank");
+  EXPECT_THAT(run("sensedrift uses run plant --limit 0"), HasSubstr("from before the last scan"));
+  run("sensedrift run --out run");
   run("SENSEDRIFT_CACHE=$PWD/cache sensedrift run a.toml --out fresh --words saw,see,bank");
   EXPECT_EQ(tables("run"), tables("fresh"));
   EXPECT_EQ(files_under(scratch / "run/text", ".h5").size(), files_under(scratch / "fresh/text", ".h5").size());
@@ -48,6 +50,9 @@ TEST_F(Stages, GiveTheSameTablesFromAnArchive) {
 TEST_F(Stages, RefuseADoubledOrDamagedBlockAndMendIt) {
   run("sensedrift run a.toml --out run");
   const auto expected = tables("run");
+  run("cp -r model other && sensedrift scan --out run --model other");
+  EXPECT_THAT(refusal("sensedrift reduce --out run"), HasSubstr("present corpus and settings"));
+  run("sensedrift run a.toml --out run");
   const auto block = blocks("run").front();
   fs::copy_file(block, block.parent_path() / "zz.h5");
   EXPECT_THAT(refusal("sensedrift reduce --out run"), HasSubstr("zz.h5 doubles work"));
@@ -67,7 +72,7 @@ TEST_F(Stages, ReportWhatIsAbsentByName) {
   scratch.write("c/1930.txt", "A zebra and a blorp.");
   const auto log = run("sensedrift run a.toml --out run --words banks,giraffe,zebra,blorp,plants");
   EXPECT_THAT(log, AllOf(HasSubstr("Absent from the corpus: giraffe"), HasSubstr("without a trend: zebra"),
-                         HasSubstr("inventory: blorp"), HasSubstr("Epochs without text: 1910, 1920"),
+                         HasSubstr("their own: blorp"), HasSubstr("Epochs without text: 1910, 1920"),
                          HasSubstr("\"plants\" is a form of \"plant\"")));
   const auto all = tables("run");
   EXPECT_THAT(all.at("words.tsv"), AllOf(HasSubstr("giraffe\tabsent\t0"), HasSubstr("zebra\tone epoch\t1")));
@@ -77,6 +82,20 @@ TEST_F(Stages, ReportWhatIsAbsentByName) {
   EXPECT_THAT(all.at("scores.tsv"), Not(HasSubstr("zebra")));
   EXPECT_THAT(attempt("sensedrift show run plant").out,
               AllOf(HasSubstr("1910   no text"), HasSubstr("1930    absent")));
+}
+
+TEST_F(Stages, DoNotCallAWordAbsentThatIsReadAsAnotherLemma) {
+  scratch.write("c/1930.txt", "Many years ago.");
+  EXPECT_THAT(run("sensedrift run a.toml --out run --words years,plant"),
+              AllOf(HasSubstr("List \"year\""), Not(HasSubstr("Absent"))));
+  EXPECT_THAT(attempt("sensedrift show run plants").out, StartsWith("plant: "));
+}
+
+TEST_F(Stages, CanForgetWhatTheFolderRemembers) {
+  run("sensedrift run a.toml --out run --reference 1870 && sensedrift run --out run --reference auto --max-words 1");
+  const auto scores = parse_table(tables("run").at("scores.tsv"));
+  ASSERT_EQ(scores.size(), 1);
+  EXPECT_EQ(scores[0].at("reference"), "1850");
 }
 
 TEST_F(Stages, CountEveryUseOnceAndPointAtIt) {
@@ -136,6 +155,8 @@ TEST_F(Stages, RefuseBadInputWithStatusTwoAndLoseNothing) {
            {"run a.toml --out new --corpus nowhere", "nowhere does not exist"},
            {"run a.toml --out mine", "is no run folder"},
            {"run a.toml --out c", "corpus itself"},
+           {"run --out run --words bank plant", "no spaces"},
+           {"run --out run --words a.toml", "--words-file"},
            {"run c", "is a folder"},
            {"run a.toml --out run --wrods a", "--wrods"},
            {"run a.toml --out run --epoch-years ten", "whole number"},

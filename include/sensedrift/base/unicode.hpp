@@ -17,6 +17,9 @@ void append(std::string& text, char32_t character);
 
 constexpr bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
+/// With U+FFFD for each malformed sequence.
+std::string made_valid(std::string_view bytes);
+
 std::size_t count_characters(std::string_view text);
 
 bool starts_upper(std::string_view text);

@@ -46,6 +46,7 @@ class Values {
   /// Relative paths start from `folder`.
   void set(std::string_view name, const std::string& value, const std::filesystem::path& folder);
 
+  /// Asking for targets by frequency drops a list of them.
   void override_with(const Values& other);
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }

@@ -31,7 +31,7 @@ class RunView {
 
   [[nodiscard]] const Results& results() const { return results_; }
 
-  /// Its row. A word that is no target is an InputError that names some that are spelled like it.
+  /// Its row, or that of its lemma. A word that is no target is an InputError that names some that are spelled like it.
   [[nodiscard]] std::uint32_t find_word(const std::string& word) const;
 
   /// The rows of a word's senses.

@@ -22,6 +22,7 @@ struct Epoch {
 
 struct WordSummary {
   std::string word;
+  std::uint8_t occurs = 0;   ///< 1 if some form of it does, if only as another lemma's.
   double uses = 0;           ///< Those that have a sense.
   double function_uses = 0;  ///< As a function word.
   double name_uses = 0;      ///< As a name, or in one.
@@ -39,7 +40,7 @@ struct WordSummary {
 
   [[nodiscard]] const char* status() const {
     if (epochs > 0) return epochs == 1 ? "one epoch" : "fitted";
-    return function_uses + name_uses + unlisted_uses > 0 ? "no senses" : "absent";
+    return occurs != 0 ? "no senses" : "absent";
   }
 };
 
@@ -74,6 +75,7 @@ struct Cooperation {
 
 struct Results {
   std::uint64_t made_from = 0;
+  std::uint64_t plan = 0;  ///< `Plan::made_from`; 0 for results from counts.
   std::int32_t epoch_years = 1;
   std::vector<ShardEntry> shards;
   std::vector<Epoch> epochs;

@@ -34,6 +34,9 @@ std::optional<Record> read_if_sound(const std::filesystem::path& file) {
   }
 }
 
+/// `Plan::made_from`, without reading the plan.
+std::uint64_t read_plan_hash(const std::filesystem::path& file);
+
 /// Renames a shard or a block so that it no longer counts, and is made again.
 void set_aside(const std::filesystem::path& file);
 

@@ -34,6 +34,9 @@ class RunFolder {
   /// Throws an InputError if this is no run folder and has files of the user's under names that we would write.
   void check_usable() const;
 
+  /// Deletes the text of all shards but these.
+  void keep_only_shards(const std::vector<ShardEntry>& shards) const;
+
   /// Deletes what a killed run left half-written.
   void remove_incomplete_files() const;
 
