@@ -87,6 +87,7 @@ Language read_language(const std::string& code) {
   language.code = file.stem();
   for (auto& word : strings_of(table["abbreviations"].as_array())) language.abbreviations.insert(std::move(word));
   for (auto& word : strings_of(table["function-words"].as_array())) language.function_words.insert(std::move(word));
+  for (auto& word : strings_of(table["old-hyphens"].as_array())) language.old_hyphens.insert(std::move(word));
   language.negation = table["negation"].value_or("");
   language.clitics = strings_of(table["clitics"].as_array());
   for (const auto pos : {Pos::noun, Pos::verb, Pos::adjective, Pos::adverb}) {

@@ -42,7 +42,8 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
       continue;
     }
     lemmas.insert(word);
-    if (!std::ranges::binary_search(words, other.lemma)) {
+    const auto is_rarer = [&](const inventory::Entry& entry) { return entry.sense.frequency < other.frequency; };
+    if (std::ranges::all_of(own, is_rarer) && !std::ranges::binary_search(words, other.lemma)) {
       note(fmt::format(
           "\"{0}\" is counted only in senses of its own, not as a form of \"{1}\". List \"{1}\" for those uses.", word,
           other.lemma));

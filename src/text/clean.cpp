@@ -72,6 +72,7 @@ class Cleaner {
       const auto character = unicode::next(raw_, position);
       if (character == '-' || character == U'‐' || character == U'¬' || character == soft_hyphen) {
         if (mend_at_line_end(character, begin, position)) continue;
+        if (words_.language().old_hyphens.contains(letters_before() + "-" + letters_after(position))) continue;
       }
       if (is_blank(character) || is_invisible(character)) {
         position = close_gap(begin);

@@ -47,7 +47,7 @@ TEST(Configuration, IsRememberedWithoutWhatConcernsOneCall) {
 }
 
 TEST(Configuration, ThatIsShippedIsValid) {
-  EXPECT_GE(config::Settings{config::read_values(source_folder() / "configs/demo.toml")}.max_words, 100);
+  EXPECT_GE(config::Settings{config::read_values(source_folder() / "configs/demo.toml")}.words.size(), 100);
   EXPECT_EQ(config::Settings{config::read_values(source_folder() / "configs/coha.toml")}.format, config::Format::coha);
 }
 

@@ -83,6 +83,12 @@ TEST(Words, LoseCliticsAndMarksOfEmphasis) {
                           "I", "can't", "he", "did"));
 }
 
+TEST(Words, LoseAnOldHyphen) {
+  const auto result = segment("To-day, a two-day trip.");
+  EXPECT_THAT(result.words, ElementsAre("Today", "a", "two", "day", "trip"));
+  EXPECT_EQ(result.originals.at(0), "To-day");
+}
+
 TEST(Words, ArePartedWhereASpaceIsMissing) {
   EXPECT_THAT(segment("a plant.The power:plant.I 3.14 U.S.A").words,
               ElementsAre("a", "plant", "The", "power", "plant", "I", "3.14", "U.S.A"));

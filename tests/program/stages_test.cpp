@@ -137,6 +137,11 @@ TEST_F(Stages, TakeTheirOwnSharesAsCounts) {
   EXPECT_THAT(refusal("sensedrift reduce --counts counts/tables/shares.tsv --out run"), HasSubstr("new folder"));
 }
 
+TEST_F(Stages, TakeNoFileLocks) {
+  run("sensedrift scan a.toml --out run && flock -x run/plan.h5 sensedrift run --out run");
+  EXPECT_THAT(tables("run").at("words.tsv"), HasSubstr("bank\tfitted"));
+}
+
 TEST_F(Stages, WorkWithWordNetAlone) {
   run(fmt::format("sensedrift run a.toml --out run --inventory '{}/share/sensedrift/inventory/wordnet'",
                   build_folder().string()));

@@ -23,8 +23,9 @@ struct Language {
   std::string code;
   std::set<std::string, std::less<>> abbreviations;  ///< Without the full stop; a sentence goes on after one.
   std::set<std::string, std::less<>> function_words;
-  std::vector<std::string> clitics;  ///< Endings that are no part of the word, such as "'s".
-  std::string negation;              ///< An ending that is cut only from a function word, such as "n't".
+  std::set<std::string, std::less<>> old_hyphens;  ///< Words that are now written without theirs.
+  std::vector<std::string> clitics;                ///< Endings that are no part of the word, such as "'s".
+  std::string negation;                            ///< An ending that is cut only from a function word, such as "n't".
   std::vector<SuffixRule> suffix_rules;
 };
 
