@@ -1,6 +1,7 @@
 """Times `sensedrift tag`, from text to blocks, beside OpenVINO's int8 model alone, on the same sentences and cores."""
 
 import argparse
+import contextlib
 import csv
 import io
 import os
@@ -8,6 +9,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,7 +19,7 @@ import numpy as np
 
 Batch = dict[str, Any]
 
-BATCH_SIZES = (256, 512, 1024)
+BATCH_SIZES = (256, 512, 1024, 2048, 4096)
 
 
 def call(*command: object) -> subprocess.CompletedProcess[str]:
@@ -50,7 +52,8 @@ def openvino_model(model: str, layers: int, samples: list[Batch], cache: Path) -
         bert.config.return_dict = False
         example = {name: torch.tensor(values) for name, values in samples[0].items()}
         converted = openvino.convert_model(bert, example_input=example)
-        quantised = nncf.quantize(converted, nncf.Dataset(samples), model_type=nncf.ModelType.TRANSFORMER)
+        with contextlib.redirect_stdout(sys.stderr):
+            quantised = nncf.quantize(converted, nncf.Dataset(samples), model_type=nncf.ModelType.TRANSFORMER)
         cache.mkdir(parents=True, exist_ok=True)
         openvino.save_model(quantised, file)
     return openvino.Core().compile_model(file, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT"})
