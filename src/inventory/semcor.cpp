@@ -61,22 +61,17 @@ std::vector<TaggedSentence> read_semcor(const std::filesystem::path& file) {
   std::vector<TaggedSentence> sentences;
   TaggedSentence sentence;
   TaggedWord word;
-  io::read_xml(file, {.open =
-                          [&](std::string_view element, const io::XmlAttributes& attributes) {
-                            word = element == "wf" ? describe(attributes) : TaggedWord{};
-                          },
-                      .close =
-                          [&](std::string_view element, std::string_view text) {
-                            if (element == "s") sentences.push_back(std::exchange(sentence, {}));
-                            if (element != "wf" && element != "punc") return;
-                            word.span = sentence.append(text);
-                            if (word.pos == Pos::name || is_long_name(word, sentence.text)) {
-                              add_name(sentence, word.span);
-                            }
-                            if (word.pos != Pos::name && word.pos != Pos::unknown) {
-                              sentence.words.push_back(std::exchange(word, {}));
-                            }
-                          }});
+  const auto open = [&](std::string_view element, const io::XmlAttributes& attributes) {
+    word = element == "wf" ? describe(attributes) : TaggedWord{};
+  };
+  const auto close = [&](std::string_view element, std::string_view text) {
+    if (element == "s") sentences.push_back(std::exchange(sentence, {}));
+    if (element != "wf" && element != "punc") return;
+    word.span = sentence.append(text);
+    if (word.pos == Pos::name || is_long_name(word, sentence.text)) add_name(sentence, word.span);
+    if (word.pos != Pos::name && word.pos != Pos::unknown) sentence.words.push_back(std::exchange(word, {}));
+  };
+  io::read_xml(file, {open, close});
   return sentences;
 }
 

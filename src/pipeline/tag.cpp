@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
@@ -24,7 +23,7 @@ plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table) 
   const auto survey = store::survey_blocks(study.folder().blocks(table.made_from), table.made_from, plan);
   for (const auto& [file, reason] : survey.unusable) {
     note(fmt::format("{} {}, and is set aside.", file.string(), reason));
-    store::set_aside(file);
+    std::filesystem::rename(file, store::set_aside_name(file));
   }
   const auto done = survey.finished_shards();
   if (done == plan.shards.size()) return {};

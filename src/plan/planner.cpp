@@ -17,7 +17,26 @@ namespace {
 constexpr double sampled_uses = 2000;
 
 /// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a
-/// lemma only as a name.
+/// lemma only as a name. "saw" and "years" stand for themselves.
+std::string lemma_meant(const std::string& word, const std::vector<std::string>& all_listed,
+                        const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer) {
+  auto readings = lemmatizer.readings(word);
+  std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
+  if (readings.empty()) return word;
+  const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
+  const auto own = inventory.entries(word);
+  if (std::ranges::all_of(own, unicode::starts_upper, &inventory::Entry::spelling)) {
+    note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, other.lemma));
+    return other.lemma;
+  }
+  const auto is_rarer = [&](const inventory::Entry& entry) { return entry.sense.frequency < other.frequency; };
+  if (std::ranges::all_of(own, is_rarer) && !std::ranges::binary_search(all_listed, other.lemma)) {
+    note(fmt::format("\"{0}\" is counted only in senses of its own. List \"{1}\" for its uses as a form of that.", word,
+                     other.lemma));
+  }
+  return word;
+}
+
 std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, const inventory::Inventory& inventory,
                                        const text::Lemmatizer& lemmatizer) {
   text::Boundaries boundaries{lemmatizer.language()};
@@ -27,27 +46,7 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
       throw InputError{fmt::format("\"{}\" is not one word, as the corpus is split into words.", word),
                        "List single words, without hyphens or other punctuation."};
     }
-    auto readings = lemmatizer.readings(word);
-    std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
-    const auto is_common = [](const inventory::Entry& entry) { return !unicode::starts_upper(entry.spelling); };
-    if (readings.empty()) {
-      lemmas.insert(word);
-      continue;
-    }
-    const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
-    const auto own = inventory.entries(word);
-    if (std::ranges::none_of(own, is_common)) {
-      note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, other.lemma));
-      lemmas.insert(other.lemma);
-      continue;
-    }
-    lemmas.insert(word);
-    const auto is_rarer = [&](const inventory::Entry& entry) { return entry.sense.frequency < other.frequency; };
-    if (std::ranges::all_of(own, is_rarer) && !std::ranges::binary_search(words, other.lemma)) {
-      note(fmt::format(
-          "\"{0}\" is counted only in senses of its own, not as a form of \"{1}\". List \"{1}\" for those uses.", word,
-          other.lemma));
-    }
+    lemmas.insert(lemma_meant(word, words, inventory, lemmatizer));
   }
   return {lemmas.begin(), lemmas.end()};
 }

@@ -85,7 +85,7 @@ bool RunView::has_text() const { return !results_.shards.empty() && std::filesys
 
 Citation RunView::cite(const TaggedUse& use) {
   const auto& entry = results_.shards.at(use.shard);
-  if (last_read_.id != entry.id) last_read_ = store::read<Shard>(folder_.shard(entry));
+  if (last_read_.id != entry.id) last_read_ = store::read_or_set_aside<Shard>(folder_.shard(entry));
   const auto& shard = last_read_;
   const auto& word = shard.words.at(use.word);
   const auto& sentence = *std::prev(std::ranges::upper_bound(shard.sentences, use.word, {}, &Sentence::first_word));

@@ -191,7 +191,7 @@ std::uint64_t read_plan_hash(const fs::path& file) {
   return made_from;
 }
 
-void set_aside(const fs::path& file) { fs::rename(file, file.string() + ".set-aside"); }
+fs::path set_aside_name(const fs::path& file) { return file.string() + ".set-aside"; }
 
 ResultsWriter::ResultsWriter(const fs::path& file) : writer_{file, kind<Results>} {}
 

@@ -91,6 +91,20 @@ TEST_F(Stages, DoNotCallAWordAbsentThatIsReadAsAnotherLemma) {
   EXPECT_THAT(attempt("sensedrift show run plants").out, StartsWith("plant: "));
 }
 
+TEST_F(Stages, FinishEvenIfNoTargetOccurs) {
+  EXPECT_THAT(run("sensedrift run a.toml --out run --words giraffe"), HasSubstr("Absent from the corpus: giraffe"));
+  EXPECT_THAT(parse_table(attempt("sensedrift uses run giraffe").out), IsEmpty());
+}
+
+TEST_F(Stages, MendTextThatAConcordanceFindsDamaged) {
+  const auto uses =
+      succeed(scratch.path(), "sensedrift run a.toml --out run >&2 && sensedrift uses run bank --limit 0");
+  fs::resize_file(files_under(scratch / "run/text", ".h5").front(), 100);
+  EXPECT_THAT(refusal("sensedrift uses run bank --limit 0"), HasSubstr("is damaged"));
+  EXPECT_THAT(run("sensedrift run --out run"), Not(HasSubstr("Tagged")));
+  EXPECT_EQ(attempt("sensedrift uses run bank --limit 0").out, uses);
+}
+
 TEST_F(Stages, CanForgetWhatTheFolderRemembers) {
   run("sensedrift run a.toml --out run --reference 1870 && sensedrift run --out run --reference auto --max-words 1");
   const auto scores = parse_table(tables("run").at("scores.tsv"));

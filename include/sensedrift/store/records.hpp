@@ -37,8 +37,8 @@ std::optional<Record> read_if_sound(const std::filesystem::path& file) {
 /// `Plan::made_from`, without reading the plan.
 std::uint64_t read_plan_hash(const std::filesystem::path& file);
 
-/// Renames a shard or a block so that it no longer counts, and is made again.
-void set_aside(const std::filesystem::path& file);
+/// Under this name a shard or a block no longer counts, and is made again.
+std::filesystem::path set_aside_name(const std::filesystem::path& file);
 
 /// A file that proves damaged is set aside before the error is thrown, so the next run mends it.
 template <class Record>
@@ -46,7 +46,8 @@ Record read_or_set_aside(const std::filesystem::path& file) {
   try {
     return read<Record>(file);
   } catch (const DamagedFile&) {
-    if (std::filesystem::exists(file)) set_aside(file);
+    std::error_code missing_or_read_only;
+    std::filesystem::rename(file, set_aside_name(file), missing_or_read_only);
     throw;
   }
 }
