@@ -20,6 +20,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sensedrift)
 set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib/sensedrift")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# An RPATH, unlike a RUNPATH, is handed down from the program to its libraries, and LD_LIBRARY_PATH cannot override it.
+add_link_options(LINKER:--disable-new-dtags)
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)

@@ -27,7 +27,7 @@ std::unique_ptr<Transport> start_transport() {
   // Ranks send each other a few bytes a second. Probing for fast networks would only cost time at the start.
   if (size && size == environment_variable("OMPI_COMM_WORLD_LOCAL_SIZE")) {
     setenv("OMPI_MCA_pml", "ob1", 0);
-    setenv("OMPI_MCA_btl", "self,sm", 0);
+    setenv("OMPI_MCA_btl", "^ofi,openib,smcuda,uct,usnic", 0);  // shared memory has another name in each version
   }
   setenv("UCX_MEM_EVENTS", "no", 0);
   return std::unique_ptr<Transport>{reinterpret_cast<Transport* (*)()>(plugin_entry("mpi"))()};
