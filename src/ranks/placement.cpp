@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <stdexcept>
 #include <system_error>
 
 #include <sched.h>
@@ -33,6 +34,7 @@ Placement place(const std::vector<Seat>& seats, std::size_t rank) {
     if (other < rank) ++turn;
   }
   const auto count = own.cores.size();
+  if (count == 0) throw std::invalid_argument{"a rank has no core"};
   if (sharers > count) {
     placement.cores = {own.cores[turn % count]};
   } else {
