@@ -61,10 +61,7 @@ WsdScores score_wsd(const std::vector<inventory::TaggedSentence>& test_set, cons
 
       const bool right_as_given = is_right({form, {&given, 1}});
       right += right_as_given ? 1 : 0;
-      right_with_own_pos += is_right({form, readings, lemmatizer.language().function_words.contains(form),
-                                      unicode::starts_upper(written)})
-                                ? 1
-                                : 0;
+      right_with_own_pos += is_right(senses::occurrence_of(written, form, readings, lemmatizer.language())) ? 1 : 0;
       first_is_right += is_gold(first) ? 1 : 0;
       right_and_not_first += right_as_given && !is_gold(first) ? 1 : 0;
     }

@@ -28,9 +28,8 @@ Identified identify(Study& study, const std::string& word, const std::string& se
   for (const auto& reading : readings) lemmas.insert(reading.lemma);
   const auto table = study.sense_table(lemmas);
   const auto vector = study.embedder().embed({{text, {*span}}}).front();
-  const auto judgement = senses::judge(
-      vector, {form, readings, study.language().function_words.contains(form), unicode::starts_upper(span->in(text))},
-      table);
+  const auto judgement =
+      senses::judge(vector, senses::occurrence_of(span->in(text), form, readings, study.language()), table);
 
   Identified identified{judgement.pos, {}};
   for (const auto& candidate : judgement.candidates) identified.senses.push_back({*candidate.sense, candidate.score});

@@ -50,10 +50,7 @@ std::vector<Epoch> epochs_of(const Catalog& catalog, int epoch_years) {
 trends::Periods periods_of(const config::Settings& settings, const Results& results) {
   const auto epoch_with = [&](std::optional<int> year, const char* option) -> std::optional<std::int32_t> {
     if (!year) return std::nullopt;
-    if (const auto epoch = results.epoch_with(*year)) return epoch;
-    throw InputError{
-        fmt::format("--{} {} is in no epoch that has text.", option, *year),
-        fmt::format("The epochs are {} to {}.", results.epochs.front().epoch, results.epochs.back().epoch)};
+    return trends::epoch_with(results, *year, fmt::format("--{} {}", option, *year));
   };
   return {epoch_with(settings.reference, "reference"), epoch_with(settings.focus, "focus")};
 }

@@ -84,6 +84,19 @@ Plan update_plan(Study& study, const Catalog& catalog) {
   return plan;
 }
 
+void update_folder(Study& study, Rescan when) {
+  study.open_folder();
+  const auto catalog = update_catalog(study, when);
+  const auto plan = update_plan(study, catalog);
+  study.remember_settings();
+
+  std::uint64_t words = 0;
+  for (const auto& document : catalog.documents) words += document.words;
+  note(fmt::format("Corpus: {}, {}, {} to {}; {}", count_of(catalog.documents.size(), "document"),
+                   count_of(words, "word"), plan.years.front(), plan.years.back(),
+                   count_of(plan.targets.size(), "target")));
+}
+
 /// A mistyped corpus should cost no download, and leave no run folder behind.
 void check_corpus(const Study& study) {
   if (!fs::exists(study.folder().catalog())) corpus_files(study.settings());
@@ -102,22 +115,13 @@ std::vector<corpus::CorpusFile> corpus_files(const config::Settings& settings) {
 void prepare(Study& study, Rescan when) {
   check_corpus(study);
   study.tagger_hash();  // a fault in the model shows before the corpus is read
-  scan(study, when);
+  update_folder(study, when);
   make_senses(study);
 }
 
 void scan(Study& study, Rescan when) {
   check_corpus(study);
-  study.open_folder();
-  const auto catalog = update_catalog(study, when);
-  const auto plan = update_plan(study, catalog);
-  study.remember_settings();
-
-  std::uint64_t words = 0;
-  for (const auto& document : catalog.documents) words += document.words;
-  note(fmt::format("Corpus: {}, {}, {} to {}; {}", count_of(catalog.documents.size(), "document"),
-                   count_of(words, "word"), plan.years.front(), plan.years.back(),
-                   count_of(plan.targets.size(), "target")));
+  update_folder(study, when);
 }
 
 }  // namespace sensedrift::pipeline

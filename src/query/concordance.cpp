@@ -8,6 +8,7 @@
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/query/print.hpp"
+#include "sensedrift/trends/history.hpp"
 
 namespace sensedrift::query {
 namespace {
@@ -24,13 +25,8 @@ void keep_sense(std::vector<TaggedUse>& uses, const RunView& run, std::uint32_t 
 }
 
 void keep_epoch(std::vector<TaggedUse>& uses, const Results& results, int year) {
-  const auto epoch = results.epoch_with(year);
-  if (!epoch) {
-    throw InputError{
-        fmt::format("{} is in no epoch that has text.", year),
-        fmt::format("The epochs are {} to {}.", results.epochs.front().epoch, results.epochs.back().epoch)};
-  }
-  std::erase_if(uses, [&](const TaggedUse& use) { return use.epoch != *epoch; });
+  const auto epoch = trends::epoch_with(results, year, std::to_string(year));
+  std::erase_if(uses, [&](const TaggedUse& use) { return use.epoch != epoch; });
 }
 
 }  // namespace

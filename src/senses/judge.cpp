@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "sensedrift/base/unicode.hpp"
 #include "sensedrift/maths/statistics.hpp"
 #include "sensedrift/senses/calibration.hpp"
 
@@ -44,6 +45,11 @@ std::string_view likeliest_lemma(const Occurrence& word, Pos pos) {
 }
 
 }  // namespace
+
+Occurrence occurrence_of(std::string_view written, std::string_view form, std::span<const Reading> readings,
+                         const Language& language) {
+  return {form, readings, language.function_words.contains(form), unicode::starts_upper(written)};
+}
 
 Judgement judge(std::span<const float> vector, const Occurrence& word, const SenseTable& table) {
   const auto pos = predict_pos(vector, word, table.calibration);

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "sensedrift/base/hash.hpp"
-#include "sensedrift/base/unicode.hpp"
 #include "sensedrift/senses/calibration.hpp"
 #include "sensedrift/senses/judge.hpp"
 
@@ -27,7 +26,7 @@ void record_candidates(Use& use, const Judgement& judgement, std::span<const Sen
 /// A word that may be a use of a target.
 struct Tagger::Find {
   const Sentence* sentence = nullptr;
-  const Form* form = nullptr;
+  const Readings* readings = nullptr;
   Use use;
   bool is_use = false;
   Sample sample;
@@ -35,21 +34,19 @@ struct Tagger::Find {
 };
 
 Tagger::Tagger(const Plan& plan, const SenseTable& table, const Language& language, const Embedder& embedder)
-    : plan_{plan}, table_{table}, embedder_{embedder} {
+    : plan_{plan}, table_{table}, language_{language}, embedder_{embedder} {
   for (const auto& [form, lemma, pos, frequency] : plan.readings) {
-    forms_[form].readings.push_back({lemma, pos, frequency});
-    forms_[form].is_function_word = language.function_words.contains(form);
+    forms_[form].push_back({lemma, pos, frequency});
   }
 }
 
 std::vector<Context> Tagger::look_for(const Shard& shard, const StringMap<std::uint32_t>& targets,
                                       std::vector<Find>& finds) const {
-  std::vector<const Form*> wanted;
+  std::vector<const Readings*> wanted;
   for (const auto& entry : shard.forms) {
     const auto form = forms_.find(entry.form);
     const auto is_target = [&](const Reading& reading) { return targets.contains(reading.lemma); };
-    wanted.push_back(form != forms_.end() && std::ranges::any_of(form->second.readings, is_target) ? &form->second
-                                                                                                   : nullptr);
+    wanted.push_back(form != forms_.end() && std::ranges::any_of(form->second, is_target) ? &form->second : nullptr);
   }
   std::vector<Context> contexts;
   for (const auto& sentence : shard.sentences) {
@@ -101,9 +98,9 @@ Block Tagger::tag(std::span<const Shard> shards, std::span<const std::uint32_t> 
     const auto& shard = shards[group];
     auto& find = finds[group][index];
     const auto& word = shard.words[find.use.word];
-    const bool capitalised = unicode::starts_upper(word.span().in(shard.text_of(*find.sentence)));
-    const auto judgement = judge(
-        vector, {shard.forms[word.form].form, find.form->readings, find.form->is_function_word, capitalised}, table_);
+    const auto written = word.span().in(shard.text_of(*find.sentence));
+    const auto judgement =
+        judge(vector, occurrence_of(written, shard.forms[word.form].form, *find.readings, language_), table_);
     const auto number = numbers.find(judgement.lemma);
     if (number == numbers.end()) return;  // a rival, such as "see" for "saw"
     find.is_use = true;

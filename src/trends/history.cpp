@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "sensedrift/base/error.hpp"
 #include "sensedrift/maths/statistics.hpp"
 #include "sensedrift/trends/changes.hpp"
 
@@ -89,6 +92,14 @@ void add_changes(Results& results, const History& history, std::size_t first_sen
 }
 
 }  // namespace
+
+std::int32_t epoch_with(const Results& results, std::int32_t year, const std::string& named) {
+  for (const auto& epoch : results.epochs) {
+    if (year >= epoch.epoch && year - epoch.epoch < results.epoch_years && epoch.words != 0) return epoch.epoch;
+  }
+  throw InputError{named + " is in no epoch that has text.",
+                   fmt::format("The epochs are {} to {}.", results.epochs.front().epoch, results.epochs.back().epoch)};
+}
 
 std::vector<std::uint32_t> add_word(Results& results, WordSummary word, const std::vector<SenseCounts>& senses,
                                     const Periods& periods) {

@@ -27,7 +27,6 @@ class Tokenizer {
 
   [[nodiscard]] std::int32_t opening() const { return opening_; }
   [[nodiscard]] std::int32_t closing() const { return closing_; }
-  [[nodiscard]] std::int32_t unknown() const { return unknown_; }
 
   /// One more than the highest id.
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -87,14 +86,6 @@ struct Results {
 
   [[nodiscard]] const char* kind_of(const Change& change) const {
     return senses[change.old_sense].pos == senses[change.new_sense].pos ? "semantic" : "grammatical";
-  }
-
-  /// The epoch that has this year, if it has text.
-  [[nodiscard]] std::optional<std::int32_t> epoch_with(std::int32_t year) const {
-    for (const auto& epoch : epochs) {
-      if (year >= epoch.epoch && year - epoch.epoch < epoch_years && epoch.words != 0) return epoch.epoch;
-    }
-    return std::nullopt;
   }
 };
 

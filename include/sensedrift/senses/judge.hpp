@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sensedrift/records/block.hpp"
+#include "sensedrift/records/language.hpp"
 #include "sensedrift/records/lexicon.hpp"
 #include "sensedrift/records/sense.hpp"
 
@@ -19,6 +20,10 @@ struct Occurrence {
   bool may_be_function_word = false;
   bool may_be_name = false;
 };
+
+/// Of a word in running text: `written` is as it stands there, and `form` is that folded.
+Occurrence occurrence_of(std::string_view written, std::string_view form, std::span<const Reading> readings,
+                         const Language& language);
 
 struct Candidate {
   const Sense* sense = nullptr;

@@ -24,10 +24,7 @@ class Tagger {
   [[nodiscard]] Block tag(std::span<const Shard> shards, std::span<const std::uint32_t> targets) const;
 
  private:
-  struct Form {
-    std::vector<Reading> readings;
-    bool is_function_word = false;
-  };
+  using Readings = std::vector<Reading>;
   struct Find;
 
   [[nodiscard]] std::vector<Context> look_for(const Shard& shard, const StringMap<std::uint32_t>& targets,
@@ -36,8 +33,9 @@ class Tagger {
 
   const Plan& plan_;
   const SenseTable& table_;
+  const Language& language_;
   const Embedder& embedder_;
-  StringMap<Form> forms_;
+  StringMap<Readings> forms_;
 };
 
 }  // namespace sensedrift::senses

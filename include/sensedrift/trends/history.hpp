@@ -31,6 +31,9 @@ struct Periods {
 std::vector<std::uint32_t> add_word(Results& results, WordSummary word, const std::vector<SenseCounts>& senses,
                                     const Periods& periods);
 
+/// The epoch that has this year. If none with text has, an InputError calls the year `named`.
+std::int32_t epoch_with(const Results& results, std::int32_t year, const std::string& named);
+
 /// Epochs start at multiples of their length.
 constexpr std::int32_t epoch_of(std::int32_t year, int epoch_years) {
   return year - (year % epoch_years + epoch_years) % epoch_years;
