@@ -5,6 +5,8 @@
 #include <random>
 #include <system_error>
 
+#include <boost/interprocess/file_mapping.hpp>
+#include <boost/interprocess/mapped_region.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -44,6 +46,15 @@ std::string read_file(const fs::path& file) {
   std::string content;
   read_in_chunks(file, [&](std::string_view chunk) { content += chunk; });
   return content;
+}
+
+MappedFile::MappedFile(const fs::path& file) {
+  namespace ipc = boost::interprocess;
+  if (open_input(file).peek() == EOF) return;  // an empty file cannot be mapped
+  const auto region =
+      std::make_shared<ipc::mapped_region>(ipc::file_mapping{file.c_str(), ipc::read_only}, ipc::read_only);
+  bytes_ = {static_cast<const char*>(region->get_address()), region->get_size()};
+  region_ = region;
 }
 
 std::string read_at(std::istream& stream, std::uint64_t position, std::size_t size) {

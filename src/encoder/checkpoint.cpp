@@ -5,8 +5,6 @@
 #include <cstring>
 
 #include <Eigen/Core>
-#include <boost/interprocess/file_mapping.hpp>
-#include <boost/interprocess/mapped_region.hpp>
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
@@ -76,11 +74,9 @@ MappedMatrix Checkpoint::mapped(const std::string& name, std::size_t rows, std::
   if (end - begin != count * (type == "F32" ? 4 : 2)) {
     reject(fmt::format("has a {} that does not fit config.json", name));
   }
-  namespace mapping = boost::interprocess;
-  const auto region = std::make_shared<mapping::mapped_region>(mapping::file_mapping{file_.c_str(), mapping::read_only},
-                                                               mapping::read_only, begin, end - begin);
   MappedMatrix matrix;
-  matrix.bytes_ = {region, static_cast<const char*>(region->get_address())};
+  matrix.file_ = MappedFile{file_};  // anew, so that the pages of a tensor are given back with it
+  matrix.bytes_ = matrix.file_.bytes().substr(begin).data();
   matrix.type_ = type;
   matrix.rows_ = rows;
   matrix.columns_ = columns;
@@ -89,10 +85,9 @@ MappedMatrix Checkpoint::mapped(const std::string& name, std::size_t rows, std::
 
 void MappedMatrix::copy_row(std::size_t row, float* out) const {
   if (type_ == "F32") {
-    std::memcpy(out, bytes_.get() + row * columns_ * sizeof(float), columns_ * sizeof(float));
+    std::memcpy(out, bytes_ + row * columns_ * sizeof(float), columns_ * sizeof(float));
   } else {
-    (type_ == "F16" ? convert<Eigen::half> : convert<Eigen::bfloat16>)(bytes_.get() + row * columns_ * 2, columns_,
-                                                                       out);
+    (type_ == "F16" ? convert<Eigen::half> : convert<Eigen::bfloat16>)(bytes_ + row * columns_ * 2, columns_, out);
   }
 }
 

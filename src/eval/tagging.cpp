@@ -42,6 +42,7 @@ std::vector<Answer> TestTagger::answers(bool with_given_pos, const senses::Group
       const auto form = unicode::fold(word.span.in(sentence.text));
       auto occurrence = senses::occurrence_of(sentence.text, word.span, form, readings, lemmatizer_.language());
       if (with_given_pos) occurrence.may_be_function_word = occurrence.may_be_name = false;
+      occurrence.may_be_a_bearer = false;  // the test sets tag "Shakespeare" with a sense
       const auto judgement = senses::judge(vectors_[all.size()], occurrence, table_);
       auto& use = by_lemma[word.lemma].emplace_back();
       use.word = static_cast<std::uint32_t>(all.size());

@@ -48,9 +48,14 @@ std::string label_of(const Entry& entry) {
   return std::string{gloss.substr(0, gloss.rfind(' '))} + " ...";
 }
 
-Spelled how_spelled(const Entry& entry) {
+bool is_named(const Entry& entry) { return entry.is_individual && unicode::starts_upper(entry.spelling); }
+
+/// A place can be a sense of a common word, as "the Union" is. A person cannot.
+Spelled how_spelled(const Entry& entry, bool are_all_named) {
   if (!unicode::starts_upper(entry.spelling)) return Spelled::plainly;
-  return entry.topic == "noun.person" ? Spelled::as_a_person : Spelled::with_a_capital;
+  const bool is_person = entry.topic == "noun.person";
+  if (is_named(entry) && (is_person || are_all_named || entry.sense.is_plural != 0)) return Spelled::as_a_name;
+  return is_person ? Spelled::as_a_person : Spelled::with_a_capital;
 }
 
 }  // namespace
@@ -64,10 +69,9 @@ std::string key_prefix(std::string_view lemma) {
 Inventory::Inventory(std::span<const fs::path> sources, const Language& language, const fs::path& installed) {
   std::shared_ptr<const WordNet> english;
   const auto load_english = [&]() -> const WordNet& {
-    if (!english) english = std::make_shared<WordNet>(installed / "wordnet");
+    if (!english) english = std::make_shared<WordNet>(installed / "wordnet", language.suffix_rules);
     return *english;
   };
-  const auto is_installed = [&](const fs::path& folder) { return WordNet::find(folder) == installed / "wordnet"; };
   for (const auto& source : sources) {
     const auto database = source == installed ? installed / "wordnet" : WordNet::find(source);
     if (database.empty()) {
@@ -78,13 +82,15 @@ Inventory::Inventory(std::span<const fs::path> sources, const Language& language
       continue;
     }
     if (wordnet_) throw InputError{"--inventory names two WordNet databases.", "Give one of them."};
-    if (is_installed(source)) load_english();
-    wordnet_ = is_installed(source) ? english : std::make_shared<WordNet>(database);
+    wordnet_ = std::make_shared<WordNet>(database, language.suffix_rules);
+    if (database == installed / "wordnet") english = wordnet_;
     semcor_files_ = files_under(source / "semcor", ".xml");
   }
   if (language.has_wordnet && !is_empty() && !WordNet::find(installed).empty()) {
-    if (!wordnet_) load_english();
-    if (!wordnet_) background_ = english;
+    if (!wordnet_) {
+      load_english();
+      background_ = english;
+    }
     if (semcor_files_.empty()) semcor_files_ = files_under(installed / "semcor", ".xml");
   }
   std::ranges::stable_sort(listed_, {}, [](const Entry& entry) { return std::string_view{entry.sense.lemma}; });
@@ -163,11 +169,17 @@ std::vector<Entry> Inventory::entries(std::string_view lemma) const {
       added.sense.frequency = std::max(added.sense.frequency, known->sense.frequency);
     }
   }
+  const bool are_all_named = std::ranges::all_of(found, is_named);
   for (auto& entry : found) {
     if (entry.sense.label.empty()) entry.sense.label = label_of(entry);
-    entry.sense.spelled = how_spelled(entry);
+    entry.sense.spelled = how_spelled(entry, are_all_named);
   }
   return found;
+}
+
+bool Inventory::is_ambiguous(std::string_view lemma) const {
+  const auto is_meaning = [](const Entry& entry) { return entry.sense.spelled != Spelled::as_a_name; };
+  return count_senses(lemma) > 1 && std::ranges::count_if(entries(lemma), is_meaning) > 1;
 }
 
 std::vector<Entry> Inventory::any_entries(std::string_view lemma) const {

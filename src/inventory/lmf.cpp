@@ -93,6 +93,7 @@ class LmfReader {
       if (&synonym != &entry) entry.synonym_keys.push_back(synonym.sense.key);
     }
     for (const auto& [type, target] : synset.relations) {
+      if (type == "instance_hypernym") entry.is_individual = true;
       const auto relative = synsets_.find(target);
       if (relative == synsets_.end()) continue;
       for (const auto member : relative->second.members) {

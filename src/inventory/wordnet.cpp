@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <numeric>
+#include <set>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -61,7 +63,8 @@ fs::path WordNet::find(const fs::path& folder) {
   return {};
 }
 
-WordNet::WordNet(fs::path database) : database_{std::move(database)} {
+WordNet::WordNet(fs::path database, std::span<const SuffixRule> rules)
+    : database_{std::move(database)}, rules_{rules.begin(), rules.end()} {
   // The digit after % in a key; 5 is an adjective that depends on another.
   constexpr std::array pos_of_digit{Pos::noun, Pos::verb, Pos::adjective, Pos::adverb, Pos::adjective};
   const auto file = database_ / "index.sense";
@@ -69,6 +72,7 @@ WordNet::WordNet(fs::path database) : database_{std::move(database)} {
     throw InputError{fmt::format("there is no WordNet database in {}.", database_.string()),
                      "./run build installs it."};
   }
+  for (std::size_t pos = 0; pos < content_pos_count; ++pos) data_.emplace_back(data_file(database_, pos));
   index_text_ = read_file(file);
   lemma_text_ = with_spaces(index_text_);
   for (const auto line : split(index_text_, "\n")) {
@@ -97,6 +101,30 @@ std::span<const WordNet::IndexLine> WordNet::lines_of(std::string_view lemma) co
   return std::ranges::equal_range(index_, lemma, {}, &IndexLine::lemma);
 }
 
+std::span<const WordNet::IndexLine> WordNet::nouns_of(std::string_view lemma) const {
+  return std::ranges::equal_range(lines_of(lemma), Pos::noun, {}, &IndexLine::pos);
+}
+
+std::span<const WordNet::IndexLine> WordNet::plural_of(std::string_view lemma) const {
+  const auto uses = [](std::span<const IndexLine> lines) {
+    return std::transform_reduce(lines.begin(), lines.end(), 0U, std::plus{}, std::mem_fn(&IndexLine::frequency));
+  };
+  const auto own_uses = uses(nouns_of(lemma));
+  for (const auto& rule : rules_) {
+    if (own_uses == 0 || rule.pos != Pos::noun || !lemma.ends_with(rule.replacement)) continue;
+    const auto plural = rule.inflect(lemma);
+    if (const auto lines = nouns_of(plural);
+        !lines.empty() && rule.lemma_of(plural) == lemma && uses(lines) < own_uses) {
+      return lines;
+    }
+  }
+  return {};
+}
+
+std::size_t WordNet::count_senses(std::string_view lemma) const {
+  return lines_of(lemma).size() + plural_of(lemma).size();
+}
+
 std::span<const WordNet::IndexLine* const> WordNet::members_of(Pos pos, std::uint32_t position) const {
   return std::ranges::equal_range(by_synset_, std::pair{pos, position}, {},
                                   [](const IndexLine* line) { return std::pair{line->pos, line->position}; });
@@ -107,6 +135,7 @@ void WordNet::add_pointer(Entry& entry, std::string_view symbol, Pos pos, std::u
                : symbol == "~"                  ? &entry.narrower_keys
                : is_among(symbol, "@ @i & $ ^") ? &entry.broader_keys
                                                 : nullptr;
+  if (symbol == "@i") entry.is_individual = true;
   if (keys == nullptr && symbol != ";u") return;
   for (const auto* member : members_of(pos, position)) {
     if (keys != nullptr && member->lemma != entry.sense.lemma) keys->emplace_back(member->key);
@@ -117,17 +146,16 @@ void WordNet::add_pointer(Entry& entry, std::string_view symbol, Pos pos, std::u
 /// A line of a data file: position, topic, type, the number of words in hexadecimal, each word with a number,
 /// the number of pointers, four fields for each, a bar and the gloss.
 void WordNet::add_synset(Entry& entry, std::uint32_t position) const {
-  const auto file = data_file(database_, index_of(entry.sense.pos));
-  auto stream = open_input(file);
-  std::string line;
-  std::getline(stream.seekg(position), line);
+  auto line = data_.at(index_of(entry.sense.pos)).bytes();
+  line.remove_prefix(std::min<std::size_t>(position, line.size()));
+  line = line.substr(0, line.find('\n'));
   const auto bar = line.find('|');
-  const auto fields = split(std::string_view{line}.substr(0, bar), " ");
+  const auto fields = split(line.substr(0, bar), " ");
   std::size_t words = 0;
   if (fields.size() > 4) std::from_chars(fields[3].data(), fields[3].data() + fields[3].size(), words, 16);
   if (bar == std::string::npos || words == 0 || fields.size() < 5 + 2 * words ||
       parse_number<std::uint32_t>(fields[0]) != position) {
-    reject(file, fmt::format("byte {}", position));
+    reject(data_file(database_, index_of(entry.sense.pos)), fmt::format("byte {}", position));
   }
   entry.topic = fields[1] == "18" ? "noun.person" : fields[1];
   for (std::size_t word = 0; word < words; ++word) {
@@ -136,7 +164,7 @@ void WordNet::add_synset(Entry& entry, std::uint32_t position) const {
     if (unicode::fold(synonym) == entry.sense.lemma && entry.spelling != entry.sense.lemma) entry.spelling = synonym;
   }
   if (entry.spelling.empty()) entry.spelling = entry.sense.lemma;
-  add_gloss(entry, std::string_view{line}.substr(bar + 1));
+  add_gloss(entry, line.substr(bar + 1));
   add_pointer(entry, "==", entry.sense.pos, position);
   const auto end =
       std::min(fields.size(), 5 + 2 * words + 4 * parse_number<std::size_t>(fields[4 + 2 * words]).value_or(0));
@@ -163,6 +191,12 @@ Lexicon WordNet::lexicon() const {
     }
     lemmas.back().frequency += line.frequency;
   }
+  std::set<std::string_view> plurals;
+  for (const auto& word : lemmas) {
+    if (word.pos != Pos::noun || word.frequency == 0) continue;
+    for (const auto& line : plural_of(word.lemma)) plurals.insert(line.lemma);
+  }
+  std::erase_if(lemmas, [&](const Reading& word) { return word.pos == Pos::noun && plurals.contains(word.lemma); });
   for (std::size_t pos = 0; pos < content_pos_count; ++pos) {
     const auto text = read_file(irregular_file(database_, pos));
     for (const auto line : split(text, "\n")) {
@@ -177,10 +211,19 @@ Lexicon WordNet::lexicon() const {
 
 std::vector<Entry> WordNet::entries(std::string_view lemma) const {
   std::vector<Entry> found;
-  for (const auto& line : lines_of(lemma)) {
+  const auto add = [&](const IndexLine& line) -> Sense& {
     auto& entry = found.emplace_back();
-    entry.sense = {std::string{line.key}, std::string{lemma}, line.pos, {}, line.rank, line.frequency};
+    entry.sense = {std::string{line.key}, std::string{line.lemma}, line.pos, {}, line.rank, line.frequency};
     add_synset(entry, line.position);
+    return entry.sense;
+  };
+  for (const auto& line : lines_of(lemma)) add(line);
+  for (const auto& line : plural_of(lemma)) {
+    auto& sense = add(line);
+    sense.lemma = lemma;
+    sense.rank += static_cast<std::uint32_t>(nouns_of(lemma).size());
+    sense.is_plural = 1;
+    if (sense.usage.empty()) sense.usage = "plural";
   }
   return found;
 }

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same corpus and settings give other text or another plan.
-constexpr int revision = 3;
+constexpr int revision = 4;
 
 /// Of what decides the sections. Dates and repeats are settled afterwards.
 std::uint64_t reading_hash(Study& study) {

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/hash.hpp"
-#include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/pipeline/stages.hpp"
@@ -12,7 +11,6 @@
 #include "sensedrift/ranks/crew.hpp"
 #include "sensedrift/senses/calibration.hpp"
 #include "sensedrift/senses/finder.hpp"
-#include "sensedrift/senses/table.hpp"
 #include "sensedrift/store/records.hpp"
 #include "sensedrift/store/tables.hpp"
 
@@ -104,9 +102,7 @@ void make_senses(Study& study, ranks::World& world) {
       table.made_from = hash_of(study.tagger_hash(), table.calibration.mean);
     }
     if (!study.inventory().is_empty()) {
-      table = study.inventory().has_semcor()
-                  ? study.sense_table(lemmas)
-                  : senses::make_table(lemmas, study.sources(), table.made_from, cache_folder(), table.calibration);
+      table = study.sense_table(lemmas, study.sources(), study.inventory().has_semcor() ? nullptr : &table);
       store::write_inventory(folder.inventory(), table.all);
       report(table.all, lemmas.size(), clock.seconds());
     }

@@ -152,8 +152,10 @@ senses::Sources Study::sources() {
   return {recipe(), inventory(), lemmatizer(), embedder(), corrections()};
 }
 
-SenseTable Study::sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources) {
-  return senses::make_table(lemmas, sources, tagger_hash(), cache_folder());
+SenseTable Study::sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources,
+                              const SenseTable* calibrated) {
+  if (calibrated == nullptr) return senses::make_table(lemmas, sources, tagger_hash(), cache_folder());
+  return senses::make_table(lemmas, sources, calibrated->made_from, cache_folder(), calibrated->calibration);
 }
 
 }  // namespace sensedrift::pipeline

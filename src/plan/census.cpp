@@ -40,10 +40,10 @@ Census::Form Census::divide(const FormCount& form) {
   Form divided;
   float total = 0;
   for (const auto& reading : readings) total += static_cast<float>(reading.frequency) + 1;
-  const bool is_apart = form.pos == Pos::function || form.pos == Pos::name;
+
   for (auto& reading : readings) {
     auto& uses = uses_[reading.lemma];
-    const float share = is_apart ? 0 : (static_cast<float>(reading.frequency) + 1) / total;
+    const float share = is_apart(form.pos) ? 0 : (static_cast<float>(reading.frequency) + 1) / total;
     divided.parts.push_back({std::move(reading), share, &uses});
   }
   for (const auto& piece : tokenizer_.tokenize(" " + form.form)) {
@@ -79,7 +79,7 @@ std::vector<std::string> Census::lemmas() const {
 
 std::set<std::string, std::less<>> Census::forms() const {
   std::set<std::string, std::less<>> all;
-  for (const auto& entry : forms_) all.insert(entry.first.substr(0, entry.first.find('\t')));
+  for (const auto& entry : forms_) all.insert(FormCount::form_in(entry.first));
   return all;
 }
 

@@ -24,7 +24,7 @@ class PhraseMaker {
   PhraseMaker(const Census& census, const inventory::Inventory& inventory, const Language& language)
       : inventory_{inventory}, language_{language}, seen_{census.forms()} {
     for (const auto& reading : census.readings_around(census.lemmas())) {
-      const auto form = reading.form.substr(0, reading.form.find('\t'));
+      const auto form = FormCount::form_in(reading.form);
       forms_[{reading.lemma, reading.pos}].insert(form);
       if (reading.pos == Pos::adjective) adjectives_.insert(form);
     }
@@ -103,13 +103,13 @@ void add_phrases(Plan& plan, const Census& census, const inventory::Inventory& i
   if (!language.spaces) return;
   auto expressions = inventory.lexicon().lemmas;
   for (const auto& target : plan.targets) {
-    if (inventory.any_entries(target).empty()) expressions.push_back({target});
+    if (words_of(target).size() > 1 && inventory.any_entries(target).empty()) expressions.push_back({target});
   }
   std::erase_if(expressions, [](const Reading& word) { return words_of(word.lemma).size() < 2; });
   if (expressions.empty() && language.expressions.empty()) return;
   const PhraseMaker maker{census, inventory, language};
   std::set<std::string, std::less<>> target_forms;
-  for (const auto& reading : plan.readings) target_forms.insert(reading.form.substr(0, reading.form.find('\t')));
+  for (const auto& reading : plan.readings) target_forms.insert(FormCount::form_in(reading.form));
   const auto has_target = [&](const std::string& spelling) {
     return std::ranges::any_of(words_of(spelling), [&](std::string_view word) { return target_forms.contains(word); });
   };

@@ -11,6 +11,7 @@
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/plan/expressions.hpp"
 #include "sensedrift/plan/targets.hpp"
+#include "sensedrift/records/results.hpp"
 #include "sensedrift/text/boundaries.hpp"
 
 namespace sensedrift::plan {
@@ -20,7 +21,7 @@ constexpr double sampled_uses = 2000;
 constexpr std::size_t longest_expression = 12;
 
 /// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a
-/// lemma only as a name. "saw" and "years" stand for themselves.
+/// lemma only as a name. "saw" and "means" stand for themselves.
 std::string lemma_meant(const std::string& word, const std::vector<std::string>& all_listed,
                         const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer) {
   auto readings = lemmatizer.readings(word);
@@ -32,7 +33,8 @@ std::string lemma_meant(const std::string& word, const std::vector<std::string>&
   }
   const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
   const auto own = inventory.any_entries(word);
-  if (std::ranges::all_of(own, unicode::starts_upper, &inventory::Entry::spelling)) {
+  const bool is_lemma = std::ranges::count(lemmatizer.readings(word), word, &Reading::lemma) > 0;
+  if (!is_lemma || std::ranges::all_of(own, unicode::starts_upper, &inventory::Entry::spelling)) {
     note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, other.lemma));
     return other.lemma;
   }
@@ -63,8 +65,7 @@ std::vector<std::string> chosen_lemmas(const Census& census, const config::Setti
     const bool is_word = unicode::count_characters(lemma) > 1 && unicode::has_letter(lemma) &&
                          lemma.find_first_of("0123456789.") == std::string::npos;
     // A word with one sense cannot change it, but the paper keeps those too.
-    return is_word && (by_paper || inventory.is_empty() || inventory.count_senses(lemma) > 1) &&
-           !is_function_word(lemma);
+    return is_word && (by_paper || inventory.is_empty() || inventory.is_ambiguous(lemma)) && !is_function_word(lemma);
   };
   auto lemmas =
       by_paper ? lasting_lemmas(census, eligible)
@@ -129,7 +130,8 @@ void add_corrections(Plan& plan, std::span<const inventory::CheckedUse> correcti
   for (const auto& use : corrections) {
     const auto& key = use.right.front();
     const auto is_meant = [&](const inventory::Entry& entry) { return entry.sense.key == key; };
-    if (key != "other" && !is_apart(kind_named(key)) && std::ranges::none_of(inventory.entries(use.word), is_meant)) {
+    if (key != other_sense && !is_apart(kind_named(key)) &&
+        std::ranges::none_of(inventory.entries(use.word), is_meant)) {
       throw InputError{
           fmt::format("{}: \"{}\" has no sense {}.", use.place, use.word, key),
           "The run's inventory.tsv lists the keys. A new sense goes into a table of your own, with --inventory."};

@@ -80,7 +80,7 @@ std::uint32_t RunView::find_word(const std::string& word) const {
   if (is_target(folded)) return static_cast<std::uint32_t>(place);
   const auto plan = store::read_if_sound<Plan>(folder_.plan()).value_or(Plan{});
   for (const auto& reading : plan.readings) {
-    if (reading.form.substr(0, reading.form.find('\t')) == folded && is_target(reading.lemma)) {
+    if (FormCount::form_in(reading.form) == folded && is_target(reading.lemma)) {
       return static_cast<std::uint32_t>(place_of(reading.lemma));
     }
   }

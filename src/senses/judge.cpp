@@ -56,6 +56,7 @@ std::vector<Candidate> candidates_for(std::span<const float> unit, const Occurre
     if (pos != Pos::unknown && reading.pos != pos) continue;
     for (const auto& sense : table.senses_of(reading.lemma)) {
       const bool fits = sense.pos == reading.pos || sense.pos == Pos::unknown || reading.pos == Pos::unknown;
+      if (sense.is_plural != 0 && word.form == sense.lemma) continue;
       if (!fits || std::ranges::count(candidates, &sense, &Candidate::sense) > 0) continue;
       const float similarity = maths::dot(unit, table.vector_of(sense));
       candidates.push_back(
@@ -100,7 +101,13 @@ Judgement judge(std::span<const float> vector, const Occurrence& word, const Sen
   auto candidates = candidates_for(unit, word, pos, table);
   if (candidates.empty()) return {pos, likeliest, {}};
   const auto& best = *candidates.front().sense;
-  std::erase_if(candidates, [&](const Candidate& candidate) { return candidate.sense->lemma != best.lemma; });
+  const auto is_name = [&](const Sense& sense) {
+    return table.is_robust() && word.may_be_a_bearer && sense.spelled == Spelled::as_a_name;
+  };
+  if (is_name(best)) return {Pos::name, best.lemma, {}};
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return candidate.sense->lemma != best.lemma || is_name(*candidate.sense);
+  });
   return {pos, best.lemma, std::move(candidates), sketch_of(unit, table.calibration)};
 }
 

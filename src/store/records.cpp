@@ -117,8 +117,8 @@ void sense_table(auto& file, const std::string& name, auto& senses) {
   file.table(name, senses, Column{"key", &S::key}, Column{"lemma", &S::lemma}, Column{"pos", &S::pos},
              Column{"gloss", &S::gloss}, Column{"rank", &S::rank}, Column{"frequency", &S::frequency},
              Column{"label", &S::label}, Column{"usage", &S::usage}, Column{"attested", &S::attested},
-             Column{"spelled", &S::spelled}, Column{"examples", &S::examples}, Column{"unmatched", &S::unmatched},
-             Column{"twin", &S::twin}, Column{"likeness", &S::likeness});
+             Column{"spelled", &S::spelled}, Column{"is_plural", &S::is_plural}, Column{"examples", &S::examples},
+             Column{"unmatched", &S::unmatched}, Column{"twin", &S::twin}, Column{"likeness", &S::likeness});
 }
 
 void layout(auto& file, Is<SenseVectors> auto& all) {

@@ -23,14 +23,10 @@ bool Lemmatizer::add(std::vector<Reading>& readings, std::string_view lemma, Pos
 }
 
 void Lemmatizer::add_regular(std::vector<Reading>& readings, std::string_view form, Pos pos) const {
-  // "was" is no plural of "wa", nor "pass" of "pas". But "does" is a form of the verb "do".
+  // "was" is no plural of "wa". But "does" is a form of the verb "do".
   if (pos != Pos::verb && language_.function_words.contains(form)) return;
   for (const auto& rule : language_.suffix_rules) {
-    if (rule.pos != pos || !form.ends_with(rule.suffix)) continue;
-    const auto stem = form.substr(0, form.size() - rule.suffix.size());
-    const bool doubles_letter = rule.suffix.size() == 1 && stem.ends_with(rule.suffix);
-    const auto lemma = std::string{stem} + rule.replacement;
-    if (!doubles_letter && lemma.size() > 1 && add(readings, lemma, pos)) return;
+    if (rule.pos == pos && form.ends_with(rule.suffix) && add(readings, rule.lemma_of(form), pos)) return;
   }
 }
 

@@ -57,7 +57,7 @@ TEST_F(Dictionaries, CombineAndAddToASenseOfTheSameKey) {
   const auto table =
       scratch.write("a.csv", "word,sense,example\nbank,bank%1:17:01::,the bank of the Ohio\nbank,cloud,\n");
   const auto found = entries({data_folder() / "inventory", table}, "bank");
-  ASSERT_EQ(found.size(), 19);
+  ASSERT_EQ(found.size(), 20);  // with Sir Joseph Banks
   EXPECT_THAT(found.front().examples, AllOf(Contains("the bank of the Ohio"), ::testing::SizeIs(3)));
   EXPECT_EQ(found.back().sense.label, "cloud");
 }

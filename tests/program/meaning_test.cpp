@@ -42,6 +42,26 @@ TEST(Tagging, FindsTheLemmaAndCountsModalsAndNamesApart) {
   EXPECT_THAT(succeed(scratch.path(), "sensedrift uses run can"), HasSubstr("a [[can]] of beans"));
 }
 
+TEST(Tagging, GivesNoSenseToANameAndKeepsPluralsWithTheirWord) {
+  const Scratch scratch;
+  scratch.write("c/1900.txt",
+                "Our relations with foreign powers are friendly. There is no relation between the two events. "
+                "The soldiers laid down their arms. He broke his arm. The species is extinct. "
+                "and then george went to the stable, and george saddled the horse. Saint George slew the dragon.");
+  succeed(scratch.path(), "sensedrift run --corpus c --out run --words relation,arms,specie,george");
+  std::map<std::string, std::string> counts;
+  for (const auto& row : parse_table(tables_of(scratch / "run").at("words.tsv"))) {
+    counts[row.at("word")] = row.at("uses") + " " + row.at("name_uses");
+  }
+  const std::map<std::string, std::string> expected{
+      {"relation", "2 0"}, {"arm", "2 0"}, {"specie", "0 0"}, {"george", "0 3"}};
+  EXPECT_EQ(counts, expected);
+  EXPECT_THAT(succeed(scratch.path(), "sensedrift identify arm 'He broke his arm.'"), Not(HasSubstr("arms%")));
+  EXPECT_THAT(succeed(scratch.path(), "sensedrift identify arm 'They took up their arms.'"), HasSubstr("arms%"));
+  succeed(scratch.path(), "sensedrift scan --corpus c --out auto --min-uses 2 && sensedrift run --out auto");
+  EXPECT_THAT(tables_of(scratch / "auto").at("words.tsv"), AllOf(HasSubstr("relation"), Not(HasSubstr("george"))));
+}
+
 TEST(Run, FindsAPlantedChangeAndShowsItsSentences) {
   const std::array green{"The plants in the garden need water.", "This plant flowers in spring.",
                          "Animals and plants live in the forest."};

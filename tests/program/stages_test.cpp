@@ -85,9 +85,9 @@ TEST_F(Stages, ReportWhatIsAbsentByName) {
 }
 
 TEST_F(Stages, DoNotCallAWordAbsentThatIsReadAsAnotherLemma) {
-  scratch.write("c/1930.txt", "Many years ago.");
-  EXPECT_THAT(run("sensedrift run a.toml --out run --words years,plant"),
-              AllOf(HasSubstr("List \"year\""), Not(HasSubstr("Absent"))));
+  scratch.write("c/1930.txt", "They saw the river.");
+  EXPECT_THAT(run("sensedrift run a.toml --out run --words saw,plant"),
+              AllOf(HasSubstr("List \"see\""), Not(HasSubstr("Absent"))));
   EXPECT_THAT(attempt("sensedrift show run plants").out, StartsWith("plant: "));
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,19 @@ std::string read_file(const std::filesystem::path& file);
 
 /// Fewer bytes if the file ends before.
 std::string read_at(std::istream& stream, std::uint64_t position, std::size_t size);
+
+/// A file's bytes, which are read as they are touched. Copies share them.
+class MappedFile {
+ public:
+  MappedFile() = default;
+  explicit MappedFile(const std::filesystem::path& file);
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::shared_ptr<const void> region_;
+  std::string_view bytes_;
+};
 
 /// The files at any depth with this extension, sorted. None if the folder is missing.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension);

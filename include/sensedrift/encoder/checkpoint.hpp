@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
+
+#include "sensedrift/base/files.hpp"
 
 namespace sensedrift::encoder {
 
@@ -25,7 +26,8 @@ class MappedMatrix {
  private:
   friend class Checkpoint;
 
-  std::shared_ptr<const char> bytes_;
+  MappedFile file_;
+  const char* bytes_ = nullptr;
   std::string type_;
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;

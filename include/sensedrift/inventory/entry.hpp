@@ -20,9 +20,10 @@ struct Entry {
   std::vector<std::string> broader_keys;   ///< something wider or much alike,
   std::vector<std::string> narrower_keys;  ///< or something more special.
 
-  std::string topic;          ///< A broad class, such as "noun.person". Only wordnets have one.
-  bool stands_alone = false;  ///< Fixed if it is several words, and never grouped: an idiom, or the user's own.
-  std::uint32_t source = 0;   ///< Which of the inventory's dictionaries has it.
+  std::string topic;           ///< A broad class, such as "noun.person". Only wordnets have one.
+  bool is_individual = false;  ///< One person, place or thing, and no kind of them.
+  bool stands_alone = false;   ///< Fixed if it is several words, and never grouped: an idiom, or the user's own.
+  std::uint32_t source = 0;    ///< Which of the inventory's dictionaries has it.
 };
 
 }  // namespace sensedrift::inventory

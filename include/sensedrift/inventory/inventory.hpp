@@ -42,6 +42,9 @@ class Inventory {
 
   [[nodiscard]] std::size_t count_senses(std::string_view lemma) const;
 
+  /// Whether it has several senses, besides the bearers of it as a name.
+  [[nodiscard]] bool is_ambiguous(std::string_view lemma) const;
+
   /// In the order of the dictionaries.
   [[nodiscard]] std::vector<Entry> entries(std::string_view lemma) const;
 

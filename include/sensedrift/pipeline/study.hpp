@@ -67,7 +67,9 @@ class Study {
   senses::Sources sources();
 
   SenseTable sense_table(const std::set<std::string>& lemmas) { return sense_table(lemmas, sources()); }
-  SenseTable sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources);
+  /// `calibrated` has a calibration on the corpus, to be used in place of one on the inventory.
+  SenseTable sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources,
+                         const SenseTable* calibrated = nullptr);
 
  private:
   std::filesystem::path published_lemmas();

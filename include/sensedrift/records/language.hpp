@@ -14,6 +14,19 @@ struct SuffixRule {
   Pos pos = Pos::noun;
   std::string suffix;
   std::string replacement;
+
+  /// Empty if the form does not have the suffix. "pass" is no plural of "pas".
+  [[nodiscard]] std::string lemma_of(std::string_view form) const {
+    if (!form.ends_with(suffix)) return {};
+    const auto stem = form.substr(0, form.size() - suffix.size());
+    const bool doubles_letter = suffix.size() == 1 && stem.ends_with(suffix);
+    return doubles_letter || stem.size() + replacement.size() < 2 ? std::string{} : std::string{stem} + replacement;
+  }
+
+  /// `lemma` ends with the replacement.
+  [[nodiscard]] std::string inflect(std::string_view lemma) const {
+    return std::string{lemma.substr(0, lemma.size() - replacement.size())} + suffix;
+  }
 };
 
 struct Respelling {

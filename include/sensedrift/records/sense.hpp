@@ -11,7 +11,12 @@
 
 namespace sensedrift {
 
-enum class Spelled : std::uint8_t { plainly, with_a_capital, as_a_person };
+enum class Spelled : std::uint8_t {
+  plainly,
+  with_a_capital,
+  as_a_person,  ///< "Englishman"
+  as_a_name,    ///< A bearer of the word as a name, such as George III. That is no meaning of it.
+};
 
 struct Sense {
   std::string key;
@@ -24,6 +29,7 @@ struct Sense {
   std::string usage;          ///< Such as "dated".
   std::int32_t attested = 0;  ///< The year of its earliest quotation; 0 if it has none.
   Spelled spelled = Spelled::plainly;
+  std::uint8_t is_plural = 0;  ///< Only the plural has it, as with "arms".
   std::uint32_t examples = 0;  ///< How many uses of it went into its vector.
   std::string unmatched;       ///< Its examples in which the word was not found.
   std::uint32_t twin = 0;      ///< An earlier sense of its lemma, whose group it joins

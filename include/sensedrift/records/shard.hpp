@@ -49,6 +49,7 @@ struct FormCount {
   [[nodiscard]] std::string key() const {
     return lemma.empty() && pos == Pos::unknown ? form : form + '\t' + lemma + '\t' + std::string{name_of(pos)};
   }
+  static std::string form_in(const std::string& key) { return key.substr(0, key.find('\t')); }
 };
 
 /// About 50,000 words of one year: the unit of work, and of random access to the text.

@@ -22,6 +22,7 @@ struct Occurrence {
   bool may_be_name = false;
   Letters letters = Letters::unknown;
   Pos tagged_pos = Pos::unknown;  ///< What the corpus itself says.
+  bool may_be_a_bearer = true;    ///< It is a name if its best sense is someone or something called so.
 };
 
 /// Of a word in a sentence. `form` is the word, folded.
