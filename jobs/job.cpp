@@ -19,7 +19,8 @@ std::vector<std::string_view> stage_options() {
 }
 
 std::vector<std::string_view> tagger_options() {
-  return {"model", "inventory", "language", "spellings", "lemmas", "method", "precision", "device", "threads"};
+  return {"model",  "inventory", "language",  "spellings", "lemmas",
+          "method", "layers",    "precision", "device",    "threads"};
 }
 
 config::Values remembered(const config::Values& given) {

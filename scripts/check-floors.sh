@@ -4,7 +4,7 @@ set -euo pipefail
 
 # shellcheck disable=SC2016  # the dollars are awk's
 find . -type f \( -path './src/*' -o -path './include/*' -o -path './jobs/*' \) \
-  \( -name '*.[ch]pp' -o -name '*.cu' \) -print0 | xargs -0 awk '
+  \( -name '*.[ch]pp' -o -name '*.cu*' \) -print0 | xargs -0 awk '
   BEGIN {
     count = split("base records|io ranks maths|text pieces config fetch|corpus inventory encoder store|" \
                   "plan senses trends|query|pipeline eval|jobs", floors, "|")
@@ -13,7 +13,7 @@ find . -type f \( -path './src/*' -o -path './include/*' -o -path './jobs/*' \) 
       for (name in names) floor[names[name]] = level
     }
     owner["^boost/program_options"] = "jobs"
-    owner["^(ATen|c10|torch|oneapi|hwy)/|^(cuda|dnnl)"] = "encoder"
+    owner["^(ATen|c10|torch|oneapi|hwy)/|^(cuda|cublas|mma|dnnl)"] = "encoder"
     owner["^(highfive/|hdf5|H5)"] = "store"
     owner["^curl/"] = "fetch"
     owner["^mpi[.]h"] = "ranks"

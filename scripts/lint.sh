@@ -10,7 +10,7 @@ files() { git ls-files --cached --others --exclude-standard -z "$@"; }
 echo "floors"
 scripts/check-floors.sh
 echo "clang-format"
-files '*.cpp' '*.hpp' '*.cu' | xargs -0 clang-format --dry-run --Werror
+files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 echo "shellcheck"
 files '*.sh' '*.sbatch' run .ci/run | xargs -0 shellcheck --external-sources
 echo "ruff and mypy"
@@ -29,7 +29,7 @@ done
 shared=$({
   readlink "$build/environment"
   type -P clang-tidy
-  files '*.hpp' '*.clang-tidy' '*.cmake' '*CMakeLists.txt' scripts/lint.sh | xargs -0 sha256sum
+  files '*.hpp' '*.cuh' '*.clang-tidy' '*.cmake' '*CMakeLists.txt' scripts/lint.sh | xargs -0 sha256sum
 } | sha256sum)
 
 check() {

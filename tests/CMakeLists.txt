@@ -21,8 +21,20 @@ endfunction()
 add_tests(module_tests modules)
 add_tests(program_tests program)
 add_tests(reference_tests reference)
-if(TARGET torch_backend)
-  add_tests(torch_tests torch torch_backend)
+find_package(Boost CONFIG QUIET COMPONENTS context)
+if(TARGET torch_backend AND TARGET Boost::context)
+  # The CUDA kernels as C++, against the headers in simulated_gpu/.
+  set_source_files_properties(${cuda_kernel_sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -Wno-unknown-pragmas)
+  add_library(simulated_gpu STATIC simulated_gpu/libraries.cpp simulated_gpu/warps.cpp ${cuda_kernel_sources})
+  target_include_directories(simulated_gpu BEFORE PUBLIC simulated_gpu)
+  target_link_libraries(simulated_gpu PUBLIC torch_backend Boost::context)
+  add_tests(torch_tests torch simulated_gpu)
+
+  # Beside the program, so that it finds the same data.
+  add_executable(tag_with bench/tag_with.cpp)
+  target_link_libraries(tag_with PRIVATE simulated_gpu)
+  set_target_properties(tag_with PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_dependencies(tag_with sensedrift)
 endif()
 
 # What a CPU without AVX-512 and VNNI would run.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -11,7 +12,9 @@
 namespace sensedrift::encoder {
 namespace {
 
-constexpr float least_cosine = 0.99F;
+// fp8 comes to 0.994 in the mean. A fault in a kernel falls far below both.
+constexpr float least_mean_cosine = 0.99F;
+constexpr float least_cosine = 0.9F;
 
 /// The first sentences, as many as fit, with their targets' numbers in the whole batch.
 std::pair<Batch, std::vector<std::size_t>> start_of(const Batch& batch, std::size_t most_pieces) {
@@ -33,36 +36,66 @@ class CheckedEncoder final : public Encoder {
       : encoder_{std::move(encoder)}, reference_{std::move(reference)} {}
 
   [[nodiscard]] std::vector<float> encode(const Batch& batch) const override {
-    auto vectors = encoder_->encode(batch);
-    const std::scoped_lock lock{mutex_};
-    if (reference_) compare(batch, vectors);
-    reference_.reset();
-    return vectors;
+    check_vectors(batch);
+    return encoder_->encode(batch);
   }
 
+  [[nodiscard]] Measurer measurer(Gauge gauge) const override {
+    return [this, gauge, own = encoder_->measurer(gauge)](const Batch& batch, const Questions& questions) {
+      check_vectors(batch);
+      auto measures = own(batch, questions);
+      const std::scoped_lock lock{mutex_};
+      if (!are_measures_checked_) compare(measures, measure(encoder_->encode(batch), questions, gauge));
+      are_measures_checked_ = true;
+      return measures;
+    };
+  }
+
+  [[nodiscard]] bool is_on_host() const override { return encoder_->is_on_host(); }
   [[nodiscard]] std::size_t batch_pieces() const override { return encoder_->batch_pieces(); }
   [[nodiscard]] std::string device() const override { return encoder_->device(); }
 
  private:
-  void compare(const Batch& batch, std::vector<float> vectors) const {
+  [[noreturn]] void disagree(std::string_view on_what) const {
+    throw std::runtime_error{
+        fmt::format("{} and the CPU disagree on {}. Please report it, and use --precision fp16 or --device cpu.",
+                    device(), on_what)};
+  }
+
+  void check_vectors(const Batch& batch) const {
+    const std::scoped_lock lock{mutex_};
+    if (!reference_) return;
+    auto vectors = encoder_->encode(batch);
     const auto [start, numbers] = start_of(batch, reference_->batch_pieces());
     auto expected = reference_->encode(start);
     const auto width = vectors.size() / batch.targets.size();
+    float sum = 0;
     for (std::size_t index = 0; index < numbers.size(); ++index) {
       const auto ours = std::span{vectors}.subspan(numbers[index] * width, width);
       const auto theirs = std::span{expected}.subspan(index * width, width);
       maths::normalise(ours);
       maths::normalise(theirs);
       const float cosine = maths::dot(ours, theirs);
-      if (cosine >= least_cosine) continue;  // a NaN fails
-      throw std::runtime_error{
-          fmt::format("{} and {} disagree (cosine {:.3f}). Please report it, and use --device cpu.", device(),
-                      reference_->device(), cosine)};
+      sum += cosine;
+      if (std::isnan(cosine) || cosine < least_cosine) disagree(fmt::format("a vector (cosine {:.3f})", cosine));
+    }
+    constexpr float doubt = 10;  // a few vectors say little of the mean
+    if (sum + doubt < least_mean_cosine * (static_cast<float>(numbers.size()) + doubt)) disagree("most vectors");
+    reference_.reset();
+  }
+
+  void compare(const Measures& ours, const Measures& theirs) const {
+    for (const auto part : {&Measures::lengths, &Measures::common, &Measures::own, &Measures::steps}) {
+      const auto is_near = [](float one, float other) {
+        return std::abs(one - other) <= 0.05F * (1 + std::abs(other));
+      };
+      if (!std::ranges::equal(ours.*part, theirs.*part, is_near)) disagree("a similarity");
     }
   }
 
   std::unique_ptr<Encoder> encoder_;
   mutable std::unique_ptr<Encoder> reference_;
+  mutable bool are_measures_checked_ = false;
   mutable std::mutex mutex_;
 };
 

@@ -1,3 +1,4 @@
+#include <Eigen/Core>
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
@@ -16,25 +17,53 @@ bool has_gpu_driver() { return std::filesystem::exists("/dev/nvidiactl") || std:
 const CudaSupport& cuda() { return *reinterpret_cast<const CudaSupport* (*)()>(plugin_entry("cuda"))(); }
 
 /// Why no GPU can be used, or nothing if one can.
-std::string gpu_obstacle(Precision precision) {
-  if (precision == Precision::int8) return "int8 runs only on CPUs";
+std::string gpu_obstacle(const Request& request) {
+  if (request.precision == Precision::int8) return "int8 runs only on CPUs";
   if (!has_plugin("cuda")) return "this copy was built without CUDA (SENSEDRIFT_CUDA=1 ./run build adds it)";
-  if (cuda().count_devices() == 0) return "CUDA finds no GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)";
-  return {};
+  return cuda().obstacle(request);
 }
 
-std::unique_ptr<Encoder> load_on_gpu(const Request& request) {
-  auto on_cpu = request;
-  on_cpu.precision = Precision::fp32;
-  return checked_against(cuda().load(request, request.local_rank % cuda().count_devices()), load_on_cpu(on_cpu));
+/// The variance of an encoder's errors as a share of the vectors' own, in the mean dimension.
+float noise_of(const Encoder& encoder, const Encoder& reference, const Batch& sample) {
+  const auto matrix_of = [&](const Encoder& own) -> Eigen::ArrayXXf {
+    const auto vectors = own.encode(sample);
+    return Eigen::ArrayXXf::Map(vectors.data(), std::ssize(vectors) / std::ssize(sample.targets),
+                                std::ssize(sample.targets));
+  };
+  const auto expected = matrix_of(reference);
+  const Eigen::ArrayXf mean = expected.rowwise().mean();
+  return ((matrix_of(encoder) - expected).square().rowwise().sum() /
+          (expected.colwise() - mean).square().rowwise().sum())
+      .mean();
 }
 
 }  // namespace
 
+std::unique_ptr<Encoder> load_on_device(const Request& request, const Loader& load) {
+  constexpr float most_noise = 0.008F;  // bert-base-uncased has 0.005, and XLM-R 0.06
+  const auto in = [&](Precision precision) {
+    auto own = request;
+    own.precision = precision;
+    return own;
+  };
+  auto reference = load_on_cpu(in(Precision::fp32));
+  const bool is_automatic = request.precision == Precision::automatic;
+  std::unique_ptr<Encoder> encoder;
+  if (is_automatic && !request.sample.targets.empty()) {
+    try {
+      auto trial = load(in(Precision::fp8));
+      if (noise_of(*trial, *reference, request.sample) <= most_noise) encoder = std::move(trial);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): this card has no fp8
+    }
+  }
+  if (!encoder) encoder = load(is_automatic ? in(Precision::fp16) : request);
+  return checked_against(std::move(encoder), std::move(reference));
+}
+
 std::unique_ptr<Encoder> load(const Request& request) {
   if (request.device == Device::cuda || (request.device == Device::automatic && has_gpu_driver())) {
-    const auto obstacle = gpu_obstacle(request.precision);
-    if (obstacle.empty()) return load_on_gpu(request);
+    const auto obstacle = gpu_obstacle(request);
+    if (obstacle.empty()) return load_on_device(request, cuda().load);
     if (request.device == Device::cuda) {
       throw InputError{fmt::format("cannot use a GPU: {}.", obstacle), "--device cpu runs without one."};
     }

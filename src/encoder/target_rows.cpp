@@ -3,30 +3,28 @@
 #include <algorithm>
 
 namespace sensedrift::encoder {
-namespace {
 
-std::size_t rank_among(const std::vector<std::int32_t>& rows, std::int32_t row) {
-  return static_cast<std::size_t>(std::ranges::lower_bound(rows, row) - rows.begin());
-}
-
-}  // namespace
-
-TargetRows::TargetRows(const Batch& batch) {
-  for (const auto [begin, end] : batch.targets) {
-    for (auto row = begin; row < end; ++row) rows.push_back(row);
+TargetRows::TargetRows(const Batch& batch, Layers pooled) : layers{pooled.last - pooled.first + 1} {
+  std::vector<bool> is_target(batch.pieces.size());
+  for (const auto [begin, end] : batch.targets) std::fill(is_target.begin() + begin, is_target.begin() + end, true);
+  std::vector<std::int32_t> before{0};
+  for (std::int32_t row = 0; const bool is_one : is_target) {
+    if (is_one) rows.push_back(row);
+    before.push_back(static_cast<std::int32_t>(rows.size()));
+    ++row;
   }
-  std::ranges::sort(rows);
-  rows.erase(std::ranges::unique(rows).begin(), rows.end());
-  for (const auto start : batch.starts) starts.push_back(static_cast<std::int32_t>(rank_among(rows, start)));
+  const auto rank = [&](std::int32_t row) { return before[static_cast<std::size_t>(row)]; };
+  for (const auto start : batch.starts) starts.push_back(rank(start));
+  for (const auto [begin, end] : batch.targets) spans.push_back({rank(begin), rank(end)});
 }
 
-std::vector<float> TargetRows::average(const Batch& batch, const std::vector<float>& sums, int layers) const {
+std::vector<float> TargetRows::average(const std::vector<float>& sums) const {
   const auto width = sums.size() / rows.size();
-  std::vector<float> vectors(batch.targets.size() * width);
+  std::vector<float> vectors(spans.size() * width);
   auto* vector = vectors.data();
-  for (const auto [begin, end] : batch.targets) {
+  for (const auto [begin, end] : spans) {
     const float share = 1.0F / static_cast<float>((end - begin) * layers);
-    for (auto row = rank_among(rows, begin), last = rank_among(rows, end); row < last; ++row) {
+    for (auto row = static_cast<std::size_t>(begin); row < static_cast<std::size_t>(end); ++row) {
       for (std::size_t column = 0; column < width; ++column) vector[column] += share * sums[row * width + column];
     }
     vector += width;

@@ -32,6 +32,7 @@ TestTagger::TestTagger(const TestSet& test_set, const SenseTable& table, const s
 }
 
 std::vector<Answer> TestTagger::answers(bool with_given_pos, const senses::Grouping& grouping) const {
+  const senses::Judge judge{table_};
   std::vector<Answer> all;
   std::map<std::string_view, std::vector<Use>> by_lemma;
   for (const auto& sentence : test_set_) {
@@ -43,10 +44,10 @@ std::vector<Answer> TestTagger::answers(bool with_given_pos, const senses::Group
       auto occurrence = senses::occurrence_of(sentence.text, word.span, form, readings, lemmatizer_.language());
       if (with_given_pos) occurrence.may_be_function_word = occurrence.may_be_name = false;
       occurrence.may_be_a_bearer = false;  // the test sets tag "Shakespeare" with a sense
-      const auto judgement = senses::judge(vectors_[all.size()], occurrence, table_);
+      const auto judgement = judge.judge(vectors_[all.size()], occurrence);
       auto& use = by_lemma[word.lemma].emplace_back();
       use.word = static_cast<std::uint32_t>(all.size());
-      senses::record(use, occurrence, judgement, table_);
+      senses::record(use, occurrence, judgement);
       all.push_back({&word, judgement.pos, judgement.candidates.size() > 1});
     }
   }

@@ -28,7 +28,7 @@ Identified identify(Study& study, const std::string& word, const std::string& se
   const auto table = study.sense_table(lemmas);
   const auto vector = study.embedder().embed({{text, {span}}}).front();
   const auto judgement =
-      senses::judge(vector, senses::occurrence_of(text, span, form, readings, study.language()), table);
+      senses::Judge{table}.judge(vector, senses::occurrence_of(text, span, form, readings, study.language()));
 
   Identified identified{judgement.pos, {}};
   for (const auto& candidate : judgement.candidates) identified.senses.push_back({*candidate.sense, candidate.score});

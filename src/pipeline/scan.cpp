@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same corpus and settings give other text or another plan.
-constexpr int revision = 4;
+constexpr int revision = 5;
 
 /// Of what decides the sections. Dates and repeats are settled afterwards.
 std::uint64_t reading_hash(Study& study) {
@@ -53,7 +53,7 @@ Catalog update_catalog(Study& study, ranks::Crew& crew, Rescan when) {
   const bool is_current = crew.from_first([&] {
     // A mistyped corpus or model should cost no download and no reading, and leave no run folder behind.
     if (!fs::exists(folder.catalog())) files = corpus_files(settings);
-    encoder::read_shape(study.model());
+    study.recipe();
     const auto made_from = catalog_hash(study);
     study.open_folder();
     old = store::read_if_sound<Catalog>(folder.catalog()).value_or(Catalog{});
@@ -108,9 +108,10 @@ Plan update_plan(Study& study, ranks::Crew& crew, const Catalog& catalog) {
   std::optional<plan::Census> census;
   const auto by_year = crew.from_first([&] {
     // With the model's settings, so that `reduce` can tell from the plan alone whether the tags are the ones asked for.
-    made_from = hash_of(revision, catalog.shards | std::views::transform(&ShardEntry::id), study.lexicon_hash(),
-                        settings.words, settings.method, settings.max_words, settings.min_uses.value_or(0),
-                        study.model_name(), settings.precision);
+    made_from =
+        hash_of(revision, catalog.shards | std::views::transform(&ShardEntry::id), study.lexicon_hash(), settings.words,
+                settings.method, settings.max_words, settings.min_uses.value_or(0), study.model_name(),
+                settings.precision, settings.layers.value_or(0), settings.max_uses.value_or(0));
     if (!settings.corrections.empty()) made_from = Hasher{}.add(made_from).add_file(settings.corrections).value();
     plan = store::read_if_sound<Plan>(folder.plan()).value_or(Plan{});
     if (plan.made_from == made_from) return std::vector<std::vector<ShardEntry>>{};

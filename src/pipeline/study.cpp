@@ -16,8 +16,8 @@
 namespace sensedrift::pipeline {
 namespace fs = std::filesystem;
 
-Study::Study(config::Settings settings, ranks::Placement placement)
-    : settings_{std::move(settings)}, placement_{std::move(placement)} {}
+Study::Study(config::Settings settings, ranks::Placement placement, encoder::Loader loader)
+    : settings_{std::move(settings)}, placement_{std::move(placement)}, loader_{std::move(loader)} {}
 
 int Study::threads() const { return settings_.threads.value_or(static_cast<int>(placement_.cores.size())); }
 
@@ -110,13 +110,15 @@ const pieces::Tokenizer& Study::tokenizer() {
   return *tokenizer_;
 }
 
-senses::Recipe Study::recipe() { return senses::recipe_for(settings_.method, encoder::read_shape(model())); }
+senses::Recipe Study::recipe() {
+  return senses::recipe_for(settings_.method, encoder::read_shape(model()), settings_.layers);
+}
 
 const senses::Embedder& Study::embedder() {
   if (!embedder_) {
     embedder_.emplace(encoder::Request{model(), recipe().layers, settings_.device, settings_.precision, threads(),
                                        placement_.local_rank},
-                      tokenizer(), recipe().add_full_stops);
+                      tokenizer(), recipe().add_full_stops, loader_);
   }
   return *embedder_;
 }

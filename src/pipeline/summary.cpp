@@ -98,8 +98,8 @@ void print_epochs(std::ostream& out, const Scanned& scanned) {
 /// On this machine, with the sentences at hand. It is timed once, and then remembered.
 double pieces_a_second(Study& study, const std::vector<senses::Context>& sentences) {
   const auto& settings = study.settings();
-  const auto key = hash_of(version(), study.model().string(), settings.method, settings.precision, settings.device,
-                           study.threads(), ranks::current_seat().host);
+  const auto key = hash_of(version(), study.model().string(), study.recipe().hash(), settings.precision,
+                           settings.device, study.threads(), ranks::current_seat().host);
   const auto file = cache_folder() / "speed" / hex(key);
   if (const auto known = std::filesystem::exists(file) ? parse_number<double>(read_file(file)) : std::nullopt) {
     return *known;
@@ -115,7 +115,7 @@ double pieces_a_second(Study& study, const std::vector<senses::Context>& sentenc
   for (int round = 0; round < 2; ++round) {  // the first is slowed by setting up
     const Stopwatch clock;
     const auto before = embedder.pieces_encoded();
-    embedder.embed({&batches, 1}, [](auto... /*vector*/) {});
+    std::ignore = embedder.embed(batches);
     speed = static_cast<double>(embedder.pieces_encoded() - before) / clock.seconds();
   }
   std::error_code costs_only_time;

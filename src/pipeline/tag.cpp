@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <deque>
+#include <future>
 
 #include <fmt/format.h>
 
 #include "sensedrift/base/packing.hpp"
+#include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/pipeline/stages.hpp"
@@ -14,13 +17,13 @@
 namespace sensedrift::pipeline {
 namespace {
 
-/// Some seconds' worth, and enough batches that a rank's threads seldom wait for each other.
+/// Enough batches that a rank's threads seldom wait for each other.
 std::uint64_t lease_words(const senses::Embedder& embedder) {
-  const auto batches = 24 * static_cast<std::uint64_t>(embedder.threads());
-  return std::min<std::uint64_t>(batches * embedder.encoder().batch_pieces(), 1'000'000);
+  const auto& encoder = embedder.encoder();
+  return (encoder.is_on_host() ? 24 : 2) * static_cast<std::uint64_t>(embedder.threads()) * encoder.batch_pieces();
 }
 
-plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table) {
+plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table, int ranks) {
   const auto survey = store::survey_blocks(study.folder().blocks(table.made_from), table.made_from, plan);
   for (const auto& [file, reason] : survey.unusable) {
     note(fmt::format("{} {}, and is set aside.", file.string(), reason));
@@ -29,8 +32,70 @@ plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table) 
   const auto done = survey.finished_shards();
   if (done == plan.shards.size()) return {};
   if (done > 0) note(fmt::format("Going on: {} of {} are tagged already", done, count_of(plan.shards.size(), "shard")));
-  return plan::leases_left(plan, survey.covered, lease_words(study.embedder()));
+  return plan::leases_left(plan, survey.covered, lease_words(study.embedder()), ranks);
 }
+
+/// One rank's tagging, from leases to blocks.
+class Worker {
+ public:
+  Worker(Study& study, const Plan& plan, const SenseTable& table, const plan::Leases& work, int rank)
+      : study_{study},
+        plan_{plan},
+        table_{table},
+        work_{work},
+        blocks_{study.folder().blocks(table.made_from), rank, std::chrono::seconds{study.settings().save_every}} {}
+
+  /// With a GPU it returns while the lease runs, so that the next is read and the last is written meanwhile.
+  void take(std::size_t index) {
+    const auto& lease = work_.leases[index];
+    if (!tagger_ || target_set_ != lease.target_set) {
+      settle(0);
+      target_set_ = lease.target_set;
+      tagger_.emplace(plan_, work_.target_sets[target_set_], table_, study_.language(), study_.embedder());
+    }
+    const bool overlaps = !study_.embedder().encoder().is_on_host();
+    running_.push_back(std::async(overlaps ? std::launch::async : std::launch::deferred,
+                                  [this, &lease, &tagger = *tagger_] { return tagger.tag(read(lease)); }));
+    settle(overlaps ? 2 : 0);
+  }
+
+  /// What is finished is kept, also after a failure.
+  void finish() {
+    try {
+      settle(0);
+    } catch (...) {
+      blocks_.flush();
+      throw;
+    }
+    blocks_.flush();
+  }
+
+ private:
+  [[nodiscard]] std::vector<Shard> read(const plan::Lease& lease) const {
+    std::vector<Shard> shards(lease.shards.size());
+    parallel_for(shards.size(), study_.threads(), [&](std::size_t index) {
+      shards[index] = store::read_or_set_aside<Shard>(study_.folder().shard(plan_.shards[lease.shards[index]]));
+    });
+    return shards;
+  }
+
+  void settle(std::size_t most_running) {
+    while (running_.size() > most_running) {
+      auto oldest = std::move(running_.front());
+      running_.pop_front();
+      blocks_.add(oldest.get());
+    }
+  }
+
+  Study& study_;
+  const Plan& plan_;
+  const SenseTable& table_;
+  const plan::Leases& work_;
+  store::BlockWriter blocks_;
+  std::optional<senses::Tagger> tagger_;
+  std::uint32_t target_set_ = 0;
+  std::deque<std::future<Block>> running_;
+};
 
 void report(ranks::World& world, const senses::Embedder& embedder, std::uint64_t pieces, double seconds) {
   std::uint64_t all_pieces = 0;
@@ -53,30 +118,13 @@ void tag(Study& study, ranks::World& world) {
   world.on_each([&] {
     plan = store::read<Plan>(folder.plan());
     table = store::read<SenseTable>(folder.senses());
-    if (world.is_first()) work = find_work(study, plan, table);
+    if (world.is_first()) work = find_work(study, plan, table, world.size());
   });
   work = unpack<plan::Leases>(world.exchange(pack(work)).front());
   if (work.leases.empty()) return;
 
-  std::optional<senses::Tagger> tagger;
-  std::uint32_t target_set = 0;
   world.on_each([&] { study.embedder(); });
-  store::BlockWriter blocks{folder.blocks(table.made_from), world.rank(),
-                            std::chrono::seconds{study.settings().save_every}};
-  const auto tag_lease = [&](std::size_t index) {
-    const auto& lease = work.leases[index];
-    std::vector<Shard> shards;
-    shards.reserve(lease.shards.size());
-    for (const auto shard : lease.shards) {
-      shards.push_back(store::read_or_set_aside<Shard>(folder.shard(plan.shards[shard])));
-    }
-    if (!tagger || target_set != lease.target_set) {
-      target_set = lease.target_set;
-      tagger.emplace(plan, work.target_sets[target_set], table, study.language(), study.embedder());
-    }
-    blocks.add(tagger->tag(shards));
-  };
-
+  Worker worker{study, plan, table, work, world.rank()};
   const Stopwatch clock;
   const auto pieces_before = study.embedder().pieces_encoded();
   {
@@ -84,13 +132,13 @@ void tag(Study& study, ranks::World& world) {
     for (const auto& lease : work.leases) words += plan::words_in(plan, lease);
     Progress progress{"Tagging", words};
     try {
-      world.share_out(work.leases.size(), tag_lease,
+      world.share_out(work.leases.size(), std::bind_front(&Worker::take, &worker),
                       [&](std::size_t index) { progress.advance(plan::words_in(plan, work.leases[index])); });
     } catch (...) {
-      world.on_each([&] { blocks.flush(); });  // what is finished is kept
+      world.on_each([&] { worker.finish(); });
       throw;
     }
-    world.on_each([&] { blocks.flush(); });
+    world.on_each([&] { worker.finish(); });
   }
   report(world, study.embedder(), study.embedder().pieces_encoded() - pieces_before, clock.seconds());
 }

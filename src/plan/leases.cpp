@@ -1,11 +1,27 @@
 #include "sensedrift/plan/leases.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
 namespace sensedrift::plan {
 
-Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& covered, std::uint64_t words) {
+namespace {
+
+/// How many words of the corpus hold `words` that are encoded for these targets. The limit bounds the memory.
+std::uint64_t words_to_read(const Plan& plan, const std::vector<std::uint32_t>& targets, std::uint64_t words) {
+  constexpr double words_per_sentence = 30;
+  constexpr std::uint64_t most_words = 1'000'000;
+  double encoded = 1;
+  double all = 0;
+  for (const auto target : targets) encoded += words_per_sentence * plan.uses[target];
+  for (const auto& year : plan.years) all += static_cast<double>(year.words);
+  return std::min(most_words, static_cast<std::uint64_t>(static_cast<double>(words) * std::max(1.0, all / encoded)));
+}
+
+}  // namespace
+
+Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& covered, std::uint64_t words, int ranks) {
   Leases all;
   std::unordered_map<std::vector<bool>, std::uint32_t> sets;
   std::map<std::uint32_t, std::vector<std::uint32_t>> shards_by_set;
@@ -20,14 +36,17 @@ Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& cover
     if (!all.target_sets[set->second].empty()) shards_by_set[set->second].push_back(shard);
   }
   for (const auto& [set, shards] : shards_by_set) {
-    auto filled = words;
+    const auto most = words_to_read(plan, all.target_sets[set], words);
+    auto left = words_in(plan, {set, shards});
+    std::uint64_t room = 0;
     for (const auto shard : shards) {
-      if (filled >= words) {
+      if (room == 0) {
         all.leases.push_back({set, {}});
-        filled = 0;
+        room = ranks == 1 ? most : std::min(most, left / (2 * static_cast<std::uint64_t>(ranks)));
       }
       all.leases.back().shards.push_back(shard);
-      filled += plan.shards[shard].words;
+      room -= std::min<std::uint64_t>(room, plan.shards[shard].words);
+      left -= plan.shards[shard].words;
     }
   }
   return all;

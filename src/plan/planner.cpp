@@ -119,7 +119,15 @@ Plan make_plan(const Census& census, std::vector<std::string> listed, const conf
   add_phrases(plan, census, inventory, language, settings.method != config::Method::paper);
   plan.years = census.years();
   for (const auto& target : plan.targets) {
-    const auto rates = sample_rates(census.uses_of(target), sampled_uses);
+    auto uses = census.uses_of(target);
+    if (settings.max_uses) {
+      const auto rates = tag_rates(plan.years, uses, *settings.max_uses);
+      std::ranges::transform(uses, rates, uses.begin(), std::multiplies{});
+      plan.tag_rates.insert(plan.tag_rates.end(), rates.begin(), rates.end());
+    }
+    plan.uses.push_back(std::reduce(uses.begin(), uses.end()));
+    plan.versions.push_back(static_cast<std::uint64_t>(settings.max_uses.value_or(0)));
+    const auto rates = sample_rates(uses, sampled_uses);
     plan.sample_rates.insert(plan.sample_rates.end(), rates.begin(), rates.end());
   }
   return plan;
@@ -145,9 +153,10 @@ void add_corrections(Plan& plan, std::span<const inventory::CheckedUse> correcti
       rivals[reading.lemma].insert(other.lemma);
     }
   }
-  for (const auto& target : plan.targets) {
-    auto& version = plan.versions.emplace_back();
-    for (const auto& rival : rivals[target]) version += inventory::hash_of_examples(corrections, rival);
+  for (std::size_t target = 0; target < plan.targets.size(); ++target) {
+    for (const auto& rival : rivals[plan.targets[target]]) {
+      plan.versions[target] += inventory::hash_of_examples(corrections, rival);
+    }
   }
 }
 

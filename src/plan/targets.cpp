@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <numeric>
 
 namespace sensedrift::plan {
@@ -64,6 +66,17 @@ std::vector<std::string> lasting_lemmas(const Census& census, const Eligible& el
     if (in_a_row > 50 && eligible(lemma)) lemmas.push_back(lemma);
   }
   return lemmas;
+}
+
+std::vector<float> tag_rates(std::span<const YearSummary> years, std::span<const float> uses_by_year, int wanted) {
+  const auto decade_of = [](const YearSummary& year) { return std::floor(year.year / 10.0); };
+  std::map<double, float> uses;
+  for (std::size_t year = 0; year < years.size(); ++year) uses[decade_of(years[year])] += uses_by_year[year];
+  std::vector<float> rates(years.size());
+  const auto most = static_cast<float>(wanted);
+  std::ranges::transform(years, rates.begin(),
+                         [&](const YearSummary& year) { return most / std::max(uses[decade_of(year)], most); });
+  return rates;
 }
 
 std::vector<float> sample_rates(std::span<const float> uses_by_year, double wanted) {

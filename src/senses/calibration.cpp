@@ -146,39 +146,13 @@ Calibration calibrate(const std::vector<Context>& contexts, const Embedder& embe
   return learn(encode(contexts, {}, embedder), embedder, standardise);
 }
 
-std::vector<float> standardised(std::span<const float> vector, const Calibration& calibration) {
-  std::vector<float> result(vector.size());
-  for (std::size_t at = 0; at < result.size(); ++at) {
-    result[at] = (vector[at] - calibration.mean[at]) * calibration.scale[at];
-  }
-  return result;
-}
-
 std::vector<float> direction(std::span<const float> vector, const Calibration& calibration) {
-  auto unit = standardised(vector, calibration);
+  std::vector<float> unit(vector.size());
+  for (std::size_t at = 0; at < unit.size(); ++at) {
+    unit[at] = (vector[at] - calibration.mean[at]) * calibration.scale[at];
+  }
   maths::normalise(unit);
   return unit;
-}
-
-std::array<std::int8_t, sketch_size> sketch_of(std::span<const float> direction, const Calibration& calibration) {
-  constexpr float scale = 250;  // hardly any word has more than half of its length on one axis
-  std::array<std::int8_t, sketch_size> sketch{};
-  for (std::size_t axis = 0; axis < sketch_size; ++axis) {
-    const auto row = std::span{calibration.axes}.subspan(axis * direction.size(), direction.size());
-    sketch.at(axis) =
-        static_cast<std::int8_t>(std::lrint(std::clamp(scale * maths::dot(row, direction), -127.0F, 127.0F)));
-  }
-  return sketch;
-}
-
-std::array<float, known_pos_count> pos_odds(std::span<const float> vector, const Calibration& calibration) {
-  std::array<float, known_pos_count> odds{};
-  if (calibration.probe.empty()) return odds;
-  for (std::size_t pos = 0; pos < odds.size(); ++pos) {
-    const auto row = std::span{calibration.probe}.subspan(pos * (vector.size() + 1), vector.size() + 1);
-    odds.at(pos) = maths::dot(row.first(vector.size()), vector) + row.back();
-  }
-  return odds;
 }
 
 }  // namespace sensedrift::senses

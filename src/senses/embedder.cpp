@@ -1,7 +1,9 @@
 #include "sensedrift/senses/embedder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <ranges>
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/parallel.hpp"
@@ -14,11 +16,19 @@ using encoder::RowSpan;
 
 constexpr std::size_t longest_sentence = 512;
 
-/// A batch, and the number of each of its targets in their group.
+/// On these 8-bit arithmetic is tuned. The columns that need it are the same in any text.
+constexpr std::array sample_sentences{
+    "The river rose in the night, and by morning (at 6:30) it had carried off two bridges.",
+    "Why would anyone in London pay $1,250 for an old, broken clock?",
+    "She said: \"We shall not give up our rights.\"",
+    "The government of a free people depends upon laws that are made in public and enforced without favour.",
+    "He laughed, took her hand, and walked slowly towards the door.",
+    "去年全国经济发展很快。",
+    "वह कल शाम घर लौटी।"};
+
 struct Job {
-  std::size_t group = 0;
   encoder::Batch batch;
-  std::vector<std::size_t> targets;
+  std::vector<Embedder::Place> places;
 };
 
 /// What the model reads at once, as a batch of one sentence.
@@ -32,7 +42,7 @@ RowSpan window_around(int centre, int pieces, int room) {
   return {begin, begin + room};
 }
 
-void add_windows(const Context& context, std::size_t first_target, const pieces::Tokenizer& tokenizer,
+void add_windows(const Context& context, Embedder::Place first, const pieces::Tokenizer& tokenizer,
                  std::optional<std::int32_t> full_stop, int room, std::vector<Window>& windows) {
   auto pieces = tokenizer.tokenize(context.text);
   if (full_stop && unicode::is_in_word(unicode::last(context.text))) {
@@ -60,7 +70,7 @@ void add_windows(const Context& context, std::size_t first_target, const pieces:
       batch.pieces.push_back(tokenizer.closing());
     }
     batch.targets.push_back({begin - rows.begin + 1, std::min(end, rows.end) - rows.begin + 1});
-    window.targets.push_back(first_target + target);
+    window.places.push_back({first.group, first.target + target});
   }
   for (auto& entry : by_start) windows.push_back(std::move(entry.second));
 }
@@ -71,13 +81,20 @@ void append(Job& job, const Window& window) {
   batch.pieces.insert(batch.pieces.end(), window.batch.pieces.begin(), window.batch.pieces.end());
   batch.starts.push_back(static_cast<std::int32_t>(batch.pieces.size()));
   for (const auto [begin, end] : window.batch.targets) batch.targets.push_back({start + begin, start + end});
-  job.targets.insert(job.targets.end(), window.targets.begin(), window.targets.end());
+  job.places.insert(job.places.end(), window.places.begin(), window.places.end());
 }
 
 /// Fills each batch with the longest windows that still fit, so that nearly all batches are full.
-std::vector<Job> pack(const std::vector<Window>& windows, std::size_t capacity) {
+std::vector<Job> pack(std::span<const std::vector<Window>> groups, std::size_t capacity, std::size_t multiple) {
   std::multimap<std::size_t, const Window*, std::greater<>> waiting;
-  for (const auto& window : windows) waiting.emplace(window.batch.pieces.size(), &window);
+  std::size_t pieces = 0;
+  for (const auto& window : groups | std::views::join) {
+    pieces += waiting.emplace(window.batch.pieces.size(), &window)->first;
+  }
+  if (pieces == 0) return {};
+  // Equal batches, as many as a multiple of the threads, let those finish together.
+  const auto batches = (pieces / (capacity * multiple) + 1) * multiple;
+  capacity = std::clamp((pieces / batches + 16) / 16 * 16, waiting.begin()->first, capacity);
   std::vector<Job> jobs;
   while (!waiting.empty()) {
     auto& job = jobs.emplace_back();
@@ -90,45 +107,53 @@ std::vector<Job> pack(const std::vector<Window>& windows, std::size_t capacity) 
   return jobs;
 }
 
+encoder::Batch sample_for(const pieces::Tokenizer& tokenizer) {
+  constexpr int room = 30;
+  std::vector<Window> windows;
+  for (const std::string_view sentence : sample_sentences) {
+    Context context{sentence, {}};
+    const auto pieces = tokenizer.tokenize(sentence);
+    for (const auto& piece : pieces | std::views::take(room / 2)) context.targets.push_back(piece.span);
+    add_windows(context, {}, tokenizer, std::nullopt, room, windows);
+  }
+  Job job;
+  for (const auto& window : windows) append(job, window);
+  return job.batch;
+}
+
 }  // namespace
 
-Embedder::Embedder(const encoder::Request& request, const pieces::Tokenizer& tokenizer, bool add_full_stops)
-    : shape_{encoder::read_shape(request.model)},
-      tokenizer_{tokenizer},
-      encoder_{encoder::load(request)},
-      threads_{request.threads} {
+Embedder::Embedder(encoder::Request request, const pieces::Tokenizer& tokenizer, bool add_full_stops,
+                   const encoder::Loader& load)
+    : shape_{encoder::read_shape(request.model)}, tokenizer_{tokenizer}, threads_{request.threads} {
   if (tokenizer_.size() > shape_.vocabulary) {
     throw InputError{request.model.string() + " has more word pieces in its tokenizer than in its weights.",
                      "Use the tokenizer.json that was made for this model."};
   }
   if (add_full_stops) full_stop_ = tokenizer_.tokenize("a.").back().id;
+  request.sample = sample_for(tokenizer_);
+  encoder_ = load(request);
 }
 
-void Embedder::embed(std::span<const std::vector<Context>> groups, const Consume& consume) const {
-  const auto room = static_cast<int>(std::min(shape_.positions, longest_sentence)) - 2;
+int Embedder::room() const { return static_cast<int>(std::min(shape_.positions, longest_sentence)) - 2; }
+
+void Embedder::for_each_batch(std::span<const std::vector<Context>> groups, const Visit& visit) const {
+  const bool is_on_host = encoder_->is_on_host();
+  std::vector<std::vector<Window>> windows(groups.size());
   std::vector<std::vector<Job>> by_group(groups.size());
   parallel_for(groups.size(), threads_, [&](std::size_t group) {
-    std::vector<Window> windows;
-    std::size_t target = 0;
-    for (const auto& context : groups[group]) {
-      if (!context.targets.empty()) add_windows(context, target, tokenizer_, full_stop_, room, windows);
-      target += context.targets.size();
+    for (Place place{group}; const auto& context : groups[group]) {
+      if (!context.targets.empty()) add_windows(context, place, tokenizer_, full_stop_, room(), windows[group]);
+      place.target += context.targets.size();
     }
-    by_group[group] = pack(windows, encoder_->batch_pieces());
-    for (auto& job : by_group[group]) job.group = group;
+    if (!is_on_host) by_group[group] = pack({&windows[group], 1}, encoder_->batch_pieces(), 1);
   });
-
-  std::vector<Job> jobs;
+  auto jobs =
+      is_on_host ? pack(windows, encoder_->batch_pieces(), static_cast<std::size_t>(threads_)) : std::vector<Job>{};
   for (auto& some : by_group) std::ranges::move(some, std::back_inserter(jobs));
-  // The small ones last, so that the threads finish together.
-  std::ranges::stable_sort(jobs, std::greater{}, [](const Job& job) { return job.batch.pieces.size(); });
   parallel_for(jobs.size(), threads_, [&](std::size_t index) {
-    const auto& job = jobs[index];
-    const auto vectors = encoder_->encode(job.batch);
-    pieces_encoded_ += job.batch.pieces.size();
-    for (std::size_t row = 0; row < job.targets.size(); ++row) {
-      consume(job.group, job.targets[row], std::span{vectors}.subspan(row * width(), width()));
-    }
+    visit(jobs[index].batch, jobs[index].places);
+    pieces_encoded_ += jobs[index].batch.pieces.size();
   });
 }
 
@@ -136,8 +161,12 @@ std::vector<std::vector<float>> Embedder::embed(const std::vector<Context>& cont
   std::size_t targets = 0;
   for (const auto& context : contexts) targets += context.targets.size();
   std::vector<std::vector<float>> vectors(targets);
-  embed({&contexts, 1}, [&](std::size_t /*group*/, std::size_t target, std::span<const float> vector) {
-    vectors[target].assign(vector.begin(), vector.end());
+  for_each_batch({&contexts, 1}, [&](const encoder::Batch& batch, std::span<const Place> places) {
+    const auto made = encoder_->encode(batch);
+    for (const auto* row = made.data(); const auto& place : places) {
+      vectors[place.target].assign(row, row + width());
+      row += width();
+    }
   });
   return vectors;
 }

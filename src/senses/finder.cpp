@@ -1,7 +1,6 @@
 #include "sensedrift/senses/finder.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "sensedrift/base/hash.hpp"
@@ -18,15 +17,23 @@ Finder::Finder(const Plan& plan, std::span<const std::uint32_t> targets, const L
                const std::function<bool(std::string_view)>& has_senses)
     : plan_{plan}, phrases_{plan.phrases, language}, targets_{targets.begin(), targets.end()} {
   for (std::uint32_t number = 0; number < targets.size(); ++number) numbers_[plan.targets[targets[number]]] = number;
-  for (const auto& [key, lemma, pos, frequency] : plan.readings) {
-    auto& form = forms_[key];
-    form.readings.push_back({lemma, pos, frequency});
-    form.has_senses = form.has_senses || form.readings.size() > 1 || has_senses(lemma);
+  for (auto next = plan.readings.begin(); next != plan.readings.end();) {
+    WantedForm form{.number = forms_.size()};
+    const auto& key = next->form;
+    for (; next != plan.readings.end() && next->form == key; ++next) {
+      form.readings.push_back({next->lemma, next->pos, next->frequency});
+      form.has_senses = form.has_senses || form.readings.size() > 1 || has_senses(next->lemma);
+      if (numbers_.contains(next->lemma)) form.targets.push_back(number_of(next->lemma));
+    }
+    if (form.targets.empty()) continue;
+    form_numbers_[key] = form.number;
+    forms_.push_back(std::move(form));
   }
-  erase_if(forms_, [&](const auto& entry) {
-    return std::ranges::none_of(entry.second.readings,
-                                [&](const Reading& reading) { return numbers_.contains(reading.lemma); });
-  });
+}
+
+const WantedForm* Finder::form_named(std::string_view key) const {
+  const auto found = form_numbers_.find(key);
+  return found == form_numbers_.end() ? nullptr : &forms_[found->second];
 }
 
 std::uint32_t Finder::number_of(std::string_view lemma) const {
@@ -34,39 +41,50 @@ std::uint32_t Finder::number_of(std::string_view lemma) const {
   return found == numbers_.end() ? not_wanted : found->second;
 }
 
-float Finder::rate_of(std::uint32_t number, std::int32_t year) const {
-  const auto column = std::ranges::lower_bound(plan_.years, year, {}, &YearSummary::year) - plan_.years.begin();
-  return plan_.sample_rates[targets_[number] * plan_.years.size() + static_cast<std::size_t>(column)];
+Finder::Rates Finder::rates_of(std::uint32_t number, std::size_t year) const {
+  const auto cell = targets_[number] * plan_.years.size() + year;
+  return {plan_.tag_rates.empty() ? 1 : plan_.tag_rates[cell], plan_.sample_rates[cell]};
 }
 
 Finds Finder::look_through(const Shard& shard) const {
-  std::vector<const Form*> wanted;
-  for (const auto& entry : shard.forms) {
-    const auto form = forms_.find(entry.key());
-    wanted.push_back(form == forms_.end() ? nullptr : &form->second);
-  }
+  std::vector<const WantedForm*> wanted(shard.forms.size());
+  std::ranges::transform(shard.forms, wanted.begin(), [&](const FormCount& form) { return form_named(form.key()); });
   const auto starts = phrases_.starts_in(shard);
-  Finds finds;
+  Finds finds{static_cast<std::size_t>(std::ranges::lower_bound(plan_.years, shard.year, {}, &YearSummary::year) -
+                                       plan_.years.begin())};
   for (const auto& sentence : shard.sentences) {
     look_at(shard, sentence, wanted, phrases_.find(shard, sentence, starts), finds);
   }
   return finds;
 }
 
-void Finder::look_at(const Shard& shard, const Sentence& sentence, std::span<const Form* const> wanted,
+void Finder::look_at(const Shard& shard, const Sentence& sentence, std::span<const WantedForm* const> wanted,
                      std::span<const PhraseMatch> phrases, Finds& finds) const {
   Context context{shard.text_of(sentence), {}};
   std::uint64_t hash = 0;
-  const auto add = [&](const PhraseMatch& found, const Form& form, bool needs_vector) {
+  const auto lot_of = [](std::uint64_t bits) { return static_cast<float>(bits >> 40U) * 0x1p-24F; };
+  const auto add = [&](const PhraseMatch& found, const WantedForm& form, bool needs_vector) {
     if (hash == 0) hash = hash_of_words(shard, sentence);
-    const float lot = std::ldexp(static_cast<float>(hash_of(hash, found.first) >> 40U), -24);
-    const auto word = sentence.first_word + found.first;
-    if (needs_vector && (form.has_senses || lot < rate_of(number_of(form.readings.front().lemma), shard.year))) {
-      context.targets.push_back(shard.stretch(word, found.words).span());
+    Find find{&sentence,
+              sentence.first_word + found.first,
+              static_cast<std::uint8_t>(found.words),
+              found.text,
+              found.kind,
+              &form,
+              lot_of(hash),
+              lot_of(hash_of(hash, found.first))};
+    bool may_be_tagged = false;
+    for (const auto target : form.targets) {
+      const auto [tagged, kept] = rates_of(target, finds.year);
+      may_be_tagged = may_be_tagged || find.tag_lot < tagged;
+      find.may_be_kept = find.may_be_kept || find.sample_lot < kept;
+    }
+    if (!may_be_tagged) return;
+    if (needs_vector && (form.has_senses || find.may_be_kept)) {
+      context.targets.push_back(shard.stretch(find.word, found.words).span());
       finds.encoded.push_back(finds.all.size());
     }
-    finds.all.push_back(
-        {&sentence, word, static_cast<std::uint8_t>(found.words), found.text, found.kind, form.readings, lot});
+    finds.all.push_back(find);
   };
   std::vector<Pos> kinds(sentence.words, Pos::unknown);
   std::set<std::pair<std::uint32_t, std::string_view>> seen;
@@ -74,8 +92,8 @@ void Finder::look_at(const Shard& shard, const Sentence& sentence, std::span<con
     for (auto& own : std::span{kinds}.subspan(first, words)) {
       if (kind != Pos::unknown && own != Pos::name) own = kind;
     }
-    const auto form = forms_.find(text);
-    if (form != forms_.end() && seen.emplace(first, text).second) add({first, words, text}, form->second, true);
+    const auto* form = form_named(text);
+    if (form != nullptr && seen.emplace(first, text).second) add({first, words, text}, *form, true);
   }
   for (std::uint32_t place = 0; place < sentence.words; ++place) {
     const auto number = shard.words[sentence.first_word + place].form;

@@ -1,87 +1,117 @@
 #include "sensedrift/senses/tagger.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <ranges>
 
-#include "sensedrift/senses/calibration.hpp"
-#include "sensedrift/senses/judge.hpp"
+#include "sensedrift/base/parallel.hpp"
 
 namespace sensedrift::senses {
 
-struct Tagger::Tag {
-  bool is_judged = false;
-  Use use;
-  Sample sample;
-  std::vector<std::int8_t> vector;  ///< Empty unless it is sampled.
+/// What becomes of a shard's finds.
+struct Tagger::Tags {
+  struct Tag {
+    bool is_judged = false;
+    Use use;
+    Sample sample;
+    std::vector<std::int8_t> vector;  ///< Empty unless it is sampled.
+  };
+
+  Finds finds;
+  std::vector<Tag> all;
 };
 
 Tagger::Tagger(const Plan& plan, std::span<const std::uint32_t> targets, const SenseTable& table,
                const Language& language, const Embedder& embedder)
     : finder_{plan, targets, language, [&](std::string_view lemma) { return !table.senses_of(lemma).empty(); }},
       coverage_{table.made_from, embedder.encoder().device(), {}, {}, std::vector<std::uint32_t>(targets.size())},
-      table_{table},
+      judge_{table},
+      measurer_{embedder.encoder().measurer(judge_.gauge())},
       language_{language},
       embedder_{embedder} {
+  for (const auto& form : finder_.forms()) choices_.push_back(judge_.choices_for(form.readings));
   for (const auto target : targets) {
     coverage_.targets.push_back(plan.targets[target]);
     coverage_.versions.push_back(plan.versions[target]);
   }
 }
 
-Tagger::Tag Tagger::judge_find(const Shard& shard, const Find& find, std::span<const float> vector) const {
+void Tagger::judge_find(const Shard& shard, Tags& tags, std::size_t index, const encoder::Measure* measure) const {
+  const auto& find = tags.finds.all[index];
   const auto word = shard.stretch(find.word, find.words);
-  auto occurrence = occurrence_of(shard.text_of(*find.sentence), word.span(), find.form, find.readings, language_);
+  auto occurrence =
+      occurrence_of(shard.text_of(*find.sentence), word.span(), find.form, find.wanted->readings, language_);
   occurrence.tagged_pos = find.pos;
-  const auto judgement = judge(vector, occurrence, table_);
-  Tag tag{.is_judged = true,
-          .use = {.document = find.sentence->document,
-                  .word = find.word,
-                  .offset = find.sentence->offset + word.offset,
-                  .length = word.length,
-                  .target = finder_.number_of(judgement.lemma),
-                  .words = find.words}};
-  if (tag.use.target == Finder::not_wanted) return tag;  // a rival, such as "see" for "saw"
-  record(tag.use, occurrence, judgement, table_);
-  const float rate = finder_.rate_of(tag.use.target, shard.year);
-  if (find.lot >= rate || vector.empty()) return tag;
-  const auto standard = standardised(vector, table_.calibration);
-  const auto [low, high] = std::ranges::minmax(standard);
-  const float scale = std::max({-low, high, 1e-30F}) / 127;
-  tag.sample = {.rate = rate, .scale = scale};
-  tag.vector.resize(standard.size());
-  std::ranges::transform(standard, tag.vector.begin(),
-                         [&](float value) { return static_cast<std::int8_t>(std::lrint(value / scale)); });
-  return tag;
+  const auto judgement = measure == nullptr ? judge_.judge({}, occurrence)
+                                            : judge_.judge(*measure, choices_[find.wanted->number], occurrence);
+  auto& tag = tags.all[index];
+  tag.is_judged = true;
+  tag.use = {.document = find.sentence->document,
+             .word = find.word,
+             .offset = find.sentence->offset + word.offset,
+             .length = word.length,
+             .target = finder_.number_of(judgement.lemma),
+             .words = find.words};
+  if (tag.use.target == Finder::not_wanted) return;  // a rival, such as "see" for "saw"
+  const auto [tagged, kept] = finder_.rates_of(tag.use.target, tags.finds.year);
+  if (find.tag_lot >= tagged) {
+    tag.use.target = Finder::not_wanted;
+    return;
+  }
+  tag.use.weight = 1 / tagged;
+  record(tag.use, occurrence, judgement);
+  if (find.sample_lot >= kept || measure == nullptr) return;
+  tag.sample = {.rate = kept, .scale = measure->step};
+  tag.vector.assign(measure->vector.begin(), measure->vector.end());
 }
 
-Block Tagger::tag(std::span<const Shard> shards) const {
+Block Tagger::gather(std::span<const Shard> shards, std::span<const Tags> tags) const {
   Block block{coverage_, {}, {}, {}};
-  std::vector<Finds> finds;
-  std::vector<std::vector<Context>> contexts;
-  std::vector<std::vector<Tag>> tags;
-  for (const auto& shard : shards) {
-    block.coverage.shards.push_back(shard.id);
-    contexts.push_back(std::move(finds.emplace_back(finder_.look_through(shard)).contexts));
-    tags.emplace_back(finds.back().all.size());
-  }
-  embedder_.embed(contexts, [&](std::size_t shard, std::size_t target, std::span<const float> vector) {
-    const auto index = finds[shard].encoded[target];
-    tags[shard][index] = judge_find(shards[shard], finds[shard].all[index], vector);
-  });
+  const auto all = tags | std::views::transform(&Tags::all) | std::views::join;
+  std::size_t bytes = 0;
+  for (const auto& tag : all) bytes += tag.vector.size();
+  block.vectors.reserve(bytes);
+  block.uses.reserve(static_cast<std::size_t>(std::ranges::distance(all)));
   for (std::uint32_t shard = 0; shard < shards.size(); ++shard) {
-    for (std::size_t index = 0; index < tags[shard].size(); ++index) {
-      auto& tag = tags[shard][index];
-      if (!tag.is_judged) tag = judge_find(shards[shard], finds[shard].all[index], {});
+    block.coverage.shards.push_back(shards[shard].id);
+    for (const auto& tag : tags[shard].all) {
       if (tag.use.target == Finder::not_wanted) continue;
-      tag.use.shard = shard;
-      tag.sample.use = static_cast<std::uint32_t>(block.uses.size());
-      if (!tag.vector.empty()) block.samples.push_back(tag.sample);
+      if (!tag.vector.empty()) {
+        block.samples.emplace_back(tag.sample).use = static_cast<std::uint32_t>(block.uses.size());
+      }
       block.vectors.insert(block.vectors.end(), tag.vector.begin(), tag.vector.end());
-      block.uses.push_back(tag.use);
+      block.uses.emplace_back(tag.use).shard = shard;
       ++block.coverage.counts[tag.use.target];
     }
   }
   return block;
+}
+
+Block Tagger::tag(std::span<const Shard> shards) const {
+  std::vector<Tags> tags(shards.size());
+  std::vector<std::vector<Context>> contexts(shards.size());
+  parallel_for(shards.size(), embedder_.threads(), [&](std::size_t shard) {
+    tags[shard].finds = finder_.look_through(shards[shard]);
+    tags[shard].all.resize(tags[shard].finds.all.size());
+    contexts[shard] = std::move(tags[shard].finds.contexts);
+  });
+  embedder_.for_each_batch(contexts, [&](const encoder::Batch& batch, std::span<const Embedder::Place> places) {
+    encoder::Questions questions;
+    for (const auto [shard, target] : places) {
+      const auto& find = tags[shard].finds.all[tags[shard].finds.encoded[target]];
+      questions.add(choices_[find.wanted->number].rows, find.may_be_kept);
+    }
+    const auto measures = measurer_(batch, questions);
+    for (std::size_t row = 0; const auto [shard, target] : places) {
+      const auto measure = measures.of(row++, questions);
+      judge_find(shards[shard], tags[shard], tags[shard].finds.encoded[target], &measure);
+    }
+  });
+  parallel_for(shards.size(), embedder_.threads(), [&](std::size_t shard) {
+    for (std::size_t index = 0; index < tags[shard].all.size(); ++index) {
+      if (!tags[shard].all[index].is_judged) judge_find(shards[shard], tags[shard], index, nullptr);
+    }
+  });
+  return gather(shards, tags);
 }
 
 }  // namespace sensedrift::senses

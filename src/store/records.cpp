@@ -94,6 +94,8 @@ void layout(auto& file, Is<Plan> auto& plan) {
              Column{"pos", &FormReading::pos}, Column{"frequency", &FormReading::frequency});
   file.table("years", plan.years, Column{"year", &YearSummary::year}, Column{"words", &YearSummary::words},
              Column{"pieces", &YearSummary::pieces}, Column{"unknown_pieces", &YearSummary::unknown_pieces});
+  file.array("uses", plan.uses);
+  file.array("tag_rates", plan.tag_rates, std::max<std::size_t>(plan.years.size(), 1));
   file.array("sample_rates", plan.sample_rates, std::max<std::size_t>(plan.years.size(), 1));
   file.table("phrases", plan.phrases, Column{"words", &Phrase::words}, Column{"kind", &Phrase::kind},
              Column{"ending", &Phrase::ending});

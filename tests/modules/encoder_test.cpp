@@ -88,18 +88,5 @@ TEST_F(Encoder, SaysWhyAPrecisionAndADeviceDoNotFit) {
               HasSubstr("cannot use a GPU"));
 }
 
-TEST_F(Encoder, OnAGpuMatchesAPlainImplementation) {
-  const auto on_gpu = [&](Precision precision) {
-    return encoder::load({model, {2, 3}, config::Device::cuda, precision});
-  };
-  if (const auto error = input_error([&] { on_gpu(Precision::fp16); }); error.starts_with("cannot use")) {
-    GTEST_SKIP() << error;
-  }
-  const auto batch = random_batch({1, 2, 7, 33, 130, 512, 300}, 5);
-  const auto expected = encode_plainly(model, batch, {2, 3});
-  EXPECT_GE(lowest_cosine(on_gpu(Precision::fp32)->encode(batch), expected, tiny_width), 0.99999);
-  EXPECT_GE(lowest_cosine(on_gpu(Precision::fp16)->encode(batch), expected, tiny_width), 0.9999);
-}
-
 }  // namespace
 }  // namespace sensedrift::testing

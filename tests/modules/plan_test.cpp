@@ -71,12 +71,13 @@ TEST(Leases, HandOutExactlyWhatIsMissing) {
   for (int trial = 0; trial < 100; ++trial) {
     Plan plan;
     plan.targets.resize(3);
+    plan.uses.resize(3);
     std::vector<std::vector<bool>> covered;
     for (auto shards = random() % 30; shards > 0; --shards) {
       plan.shards.push_back({0, 1850, static_cast<std::uint32_t>(random() % 100)});
       covered.push_back({random() % 2 == 0, random() % 4 != 0, random() % 4 != 0});
     }
-    const auto work = unpack<plan::Leases>(pack(plan::leases_left(plan, covered, 120)));
+    const auto work = unpack<plan::Leases>(pack(plan::leases_left(plan, covered, 120, 1 + trial % 3)));
     for (const auto& lease : work.leases) {
       EXPECT_LT(plan::words_in(plan, lease), 220);
       for (const auto shard : lease.shards) {

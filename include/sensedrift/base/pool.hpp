@@ -16,7 +16,9 @@ class Pool {
   Pool(std::ptrdiff_t most, std::function<std::unique_ptr<Object>()> make) : free_{most}, make_{std::move(make)} {}
 
   /// The object goes back when the pointer dies.
-  auto borrow() {
+  using Loan = std::unique_ptr<Object, std::function<void(Object*)>>;
+
+  Loan borrow() {
     const auto give_back = [this](Object* object) {
       const std::scoped_lock lock{mutex_};
       idle_.emplace_back(object);
@@ -24,7 +26,7 @@ class Pool {
     };
     free_.acquire();
     try {
-      return std::unique_ptr<Object, decltype(give_back)>{take().release(), give_back};
+      return {take().release(), give_back};
     } catch (...) {
       free_.release();
       throw;

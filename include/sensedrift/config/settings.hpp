@@ -28,7 +28,7 @@ enum class Format : std::uint8_t {
 };
 enum class YearFrom : std::uint8_t { automatic, first, last, folder };
 enum class Method : std::uint8_t { robust, paper };
-enum class Precision : std::uint8_t { automatic, fp32, bf16, fp16, int8 };
+enum class Precision : std::uint8_t { automatic, fp32, bf16, fp16, int8, fp8 };
 enum class Device : std::uint8_t { automatic, cpu, cuda };
 
 std::string_view name_of(Precision precision);
@@ -43,6 +43,7 @@ struct Settings {
   std::vector<std::string> words;
   int max_words;
   std::optional<int> min_uses;
+  std::optional<int> max_uses;
   Format format;
   std::string encoding;
   std::filesystem::path metadata;
@@ -62,6 +63,7 @@ struct Settings {
   std::vector<std::string> inventories;  ///< and so is this.
   std::filesystem::path corrections;
   Method method;
+  std::optional<int> layers;
   Precision precision;
   Device device;
   std::optional<int> threads;

@@ -12,6 +12,17 @@
 
 namespace sensedrift::encoder {
 
+constexpr std::size_t inputs_per_layer = 4;
+
+/// The linear layers' inputs are numbered in the order in which they are made. Queries, keys and values share one.
+inline std::vector<std::size_t> input_widths(const ModelShape& shape, Layers layers) {
+  std::vector<std::size_t> widths(inputs_per_layer * static_cast<std::size_t>(layers.last) + 1, shape.width);
+  for (auto input = inputs_per_layer - 1; input < widths.size(); input += inputs_per_layer) {
+    widths[input] = shape.inner_width;
+  }
+  return widths;
+}
+
 /// BERT and RoBERTa, for every device. A `Backend` turns weights into its own `Vocabulary`, `Table`, `Linear` and
 /// `Norm`, and has a `Pass` with the kernels, which work on `Rows`: one vector for each piece of a batch.
 template <class Backend>
@@ -34,9 +45,41 @@ class Bert final : public Encoder {
   }
 
   [[nodiscard]] std::vector<float> encode(const Batch& batch) const override {
-    const auto workspace = workspaces_.borrow();
+    const TargetRows targets{batch, pooled_};
+    return targets.average(run(batch, targets)->pass.sums());
+  }
+
+  [[nodiscard]] Measurer measurer(Gauge gauge) const override {
+    if constexpr (Backend::is_host) {
+      return Encoder::measurer(std::move(gauge));
+    } else {
+      return [this, own = backend_.gauge(std::move(gauge))](const Batch& batch, const Questions& questions) {
+        const TargetRows targets{batch, pooled_};
+        return run(batch, targets)->pass.measure(targets, questions, own);
+      };
+    }
+  }
+
+  [[nodiscard]] bool is_on_host() const override { return Backend::is_host; }
+  [[nodiscard]] std::size_t batch_pieces() const override { return Backend::batch_pieces; }
+  [[nodiscard]] std::string device() const override { return backend_.name(); }
+
+ private:
+  struct Layer {
+    Backend::Linear query, key, value, attention_output, expansion, output;
+    Backend::Norm attention_norm, output_norm;
+  };
+
+  struct Workspace {
+    Workspace(const Backend& backend, const ModelShape& shape) : pass{backend, shape} {}
+    Backend::Pass pass;
+    Backend::Rows hidden, queries, keys, values, attended, expanded;
+  };
+
+  /// The workspace that it returns has the sums of the targets' rows.
+  [[nodiscard]] Pool<Workspace>::Loan run(const Batch& batch, const TargetRows& targets) const {
+    auto workspace = workspaces_.borrow();
     auto& [pass, hidden, queries, keys, values, attended, expanded] = *workspace;
-    const TargetRows targets{batch};
     pass.start(batch, targets);
 
     pass.embed(words_, positions_, embedding_norm_, hidden);
@@ -53,23 +96,8 @@ class Bert final : public Encoder {
       pass.project_add_normalise(expanded, layer.output, layer.output_norm, hidden);
       if (number >= pooled_.first) pass.add_targets_to_sums(hidden);
     }
-    return targets.average(batch, pass.sums(), pooled_.last - pooled_.first + 1);
+    return workspace;
   }
-
-  [[nodiscard]] std::size_t batch_pieces() const override { return Backend::batch_pieces; }
-  [[nodiscard]] std::string device() const override { return backend_.name(); }
-
- private:
-  struct Layer {
-    Backend::Linear query, key, value, attention_output, expansion, output;
-    Backend::Norm attention_norm, output_norm;
-  };
-
-  struct Workspace {
-    Workspace(const Backend& backend, const ModelShape& shape) : pass{backend, shape} {}
-    Backend::Pass pass;
-    Backend::Rows hidden, queries, keys, values, attended, expanded;
-  };
 
   [[nodiscard]] Backend::Norm load_norm(const Checkpoint& file, const std::string& name) const {
     return backend_.norm(file.vector(name + ".LayerNorm.weight", shape_.width),
@@ -94,17 +122,17 @@ class Bert final : public Encoder {
 
   [[nodiscard]] Layer load_layer(const Checkpoint& file, std::size_t index) const {
     const auto prefix = "encoder.layer." + std::to_string(index) + ".";
-    const auto linear = [&](const std::string& name, std::size_t outputs, std::size_t inputs) {
+    const auto linear = [&](const std::string& name, std::size_t input, std::size_t outputs, std::size_t inputs) {
       return backend_.linear(file.matrix(prefix + name + ".weight", outputs, inputs),
-                             file.vector(prefix + name + ".bias", outputs));
+                             file.vector(prefix + name + ".bias", outputs), inputs_per_layer * index + input);
     };
     const auto width = shape_.width;
-    return {.query = linear("attention.self.query", width, width),
-            .key = linear("attention.self.key", width, width),
-            .value = linear("attention.self.value", width, width),
-            .attention_output = linear("attention.output.dense", width, width),
-            .expansion = linear("intermediate.dense", shape_.inner_width, width),
-            .output = linear("output.dense", width, shape_.inner_width),
+    return {.query = linear("attention.self.query", 0, width, width),
+            .key = linear("attention.self.key", 0, width, width),
+            .value = linear("attention.self.value", 0, width, width),
+            .attention_output = linear("attention.output.dense", 1, width, width),
+            .expansion = linear("intermediate.dense", 2, shape_.inner_width, width),
+            .output = linear("output.dense", 3, width, shape_.inner_width),
             .attention_norm = load_norm(file, prefix + "attention.output"),
             .output_norm = load_norm(file, prefix + "output")};
   }

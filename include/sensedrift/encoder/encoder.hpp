@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "sensedrift/config/settings.hpp"
+#include "sensedrift/encoder/measures.hpp"
 
 namespace sensedrift::encoder {
 
@@ -52,8 +54,19 @@ class Encoder {
   Encoder& operator=(const Encoder&) = delete;
 
   /// For each target, the mean of its pieces over the layers. Safe to call from many threads at once.
-  /// On a CPU a sentence gives the same bits whatever else is in the batch.
   [[nodiscard]] virtual std::vector<float> encode(const Batch& batch) const = 0;
+
+  using Measurer = std::function<Measures(const Batch&, const Questions&)>;
+
+  /// What it returns encodes a batch and measures its vectors. It must not outlive the encoder.
+  [[nodiscard]] virtual Measurer measurer(Gauge gauge) const {
+    return [this, gauge = std::move(gauge)](const Batch& batch, const Questions& questions) {
+      return measure(encode(batch), questions, gauge);
+    };
+  }
+
+  /// Otherwise a thread that encodes only waits, and the last bits of a vector depend on its batch.
+  [[nodiscard]] virtual bool is_on_host() const = 0;
 
   /// The most pieces that a batch may have.
   [[nodiscard]] virtual std::size_t batch_pieces() const = 0;
@@ -69,8 +82,11 @@ struct Request {
   config::Precision precision = config::Precision::automatic;
   int threads = 1;     ///< For loading.
   int local_rank = 0;  ///< Ranks of a host take its GPUs in turn.
+  Batch sample;        ///< Some ordinary text, on which 8-bit arithmetic is tuned and tried. It may be empty.
 };
 
 std::unique_ptr<Encoder> load(const Request& request);
+
+using Loader = std::function<std::unique_ptr<Encoder>(const Request&)>;
 
 }  // namespace sensedrift::encoder

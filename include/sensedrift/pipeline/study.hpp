@@ -23,7 +23,8 @@ namespace sensedrift::pipeline {
 /// date costs little, and `reduce` needs neither model nor inventory.
 class Study {
  public:
-  Study(config::Settings settings, ranks::Placement placement);
+  /// Benchmarks give a `loader` of their own.
+  Study(config::Settings settings, ranks::Placement placement, encoder::Loader loader = encoder::load);
   Study(const Study&) = delete;
   Study& operator=(const Study&) = delete;
   ~Study() = default;
@@ -76,6 +77,7 @@ class Study {
 
   config::Settings settings_;
   ranks::Placement placement_;
+  encoder::Loader loader_;
   std::optional<Language> language_;
   std::optional<inventory::Inventory> inventory_;
   std::optional<std::vector<inventory::CheckedUse>> corrections_;

@@ -20,8 +20,9 @@ struct Leases {
   std::vector<Lease> leases;
 };
 
-/// `covered` is by shard and target. A lease has shards that lack the same targets, of about `words` words together.
-Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& covered, std::uint64_t words);
+/// `covered` is by shard and target. A lease has shards that lack the same targets, with about `words` words to encode.
+/// The last leases are smaller, so that the ranks finish together.
+Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& covered, std::uint64_t words, int ranks);
 
 std::uint64_t words_in(const Plan& plan, const Lease& lease);
 

@@ -21,7 +21,8 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
 Plan make_plan(const Census& census, std::vector<std::string> listed, const config::Settings& settings,
                const inventory::Inventory& inventory, const Language& language);
 
-/// Gives the plan its corrections, and each target its version. A sense that the inventory lacks is an InputError.
+/// Gives the plan its corrections, and the targets that they touch a new version. A sense that the inventory lacks is
+/// an InputError.
 void add_corrections(Plan& plan, std::span<const inventory::CheckedUse> corrections,
                      const inventory::Inventory& inventory);
 

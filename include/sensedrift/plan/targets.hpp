@@ -21,6 +21,9 @@ std::vector<std::string> frequent_lemmas(const Census& census, const Eligible& e
 /// The paper's: at least 10 uses a year for more than 50 years in a row.
 std::vector<std::string> lasting_lemmas(const Census& census, const Eligible& eligible);
 
+/// The share of each year's uses to tag, so that each decade has about `wanted`, or all that it has.
+std::vector<float> tag_rates(std::span<const YearSummary> years, std::span<const float> uses_by_year, int wanted);
+
 /// The share of each year's uses to keep, so that about `wanted` are kept and the years get as equal parts as they can.
 std::vector<float> sample_rates(std::span<const float> uses_by_year, double wanted);
 

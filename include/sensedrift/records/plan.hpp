@@ -54,11 +54,14 @@ struct Plan {
   /// All readings of each form that may be a target, by form: "saw" brings "see" along as a rival.
   std::vector<FormReading> readings;
   std::vector<YearSummary> years;  ///< Those with text, in order.
-  /// The share of uses whose vector is kept: a row for each target, a column for each year.
+  std::vector<float> uses;         ///< How many of each target will be tagged, about.
+  /// The share of uses that is tagged: a row for each target, a column for each year. Empty if all are.
+  std::vector<float> tag_rates;
+  /// The same for the share of those whose vector is kept.
   std::vector<float> sample_rates;
   std::vector<Phrase> phrases;
   std::vector<Correction> corrections;
-  /// For each target, a hash of the corrections that its tags depend on.
+  /// For each target, a hash of the corrections and the sampling that its tags depend on.
   std::vector<std::uint64_t> versions;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -18,15 +17,7 @@ Calibration calibrate(const std::vector<inventory::TaggedSentence>& sentences, c
 /// Learns from the targets of these sentences, and gets no probe.
 Calibration calibrate(const std::vector<Context>& contexts, const Embedder& embedder, bool standardise);
 
-std::vector<float> standardised(std::span<const float> vector, const Calibration& calibration);
-
 /// Standardised, and of length 1.
 std::vector<float> direction(std::span<const float> vector, const Calibration& calibration);
-
-/// Enough of a direction to find uses that are like it.
-std::array<std::int8_t, sketch_size> sketch_of(std::span<const float> direction, const Calibration& calibration);
-
-/// For each known `Pos`, its logarithmic odds. All are 0 without a probe.
-std::array<float, known_pos_count> pos_odds(std::span<const float> vector, const Calibration& calibration);
 
 }  // namespace sensedrift::senses

@@ -27,14 +27,19 @@ class Embedder {
   /// BERT misreads the last word of a sentence that has no closing punctuation, as dictionary examples, headings and
   /// COHA's fragments have none. With `add_full_stops` it is given one.
   /// `tokenizer` must outlive it.
-  Embedder(const encoder::Request& request, const pieces::Tokenizer& tokenizer, bool add_full_stops = false);
+  Embedder(encoder::Request request, const pieces::Tokenizer& tokenizer, bool add_full_stops = false,
+           const encoder::Loader& load = encoder::load);
 
-  /// `target` counts through all contexts of the group. It is called from many threads, once for each target,
-  /// except for one that the model's tokenizer drops altogether.
-  using Consume = std::function<void(std::size_t group, std::size_t target, std::span<const float> vector)>;
+  /// `target` counts through all contexts of the group.
+  struct Place {
+    std::size_t group = 0;
+    std::size_t target = 0;
+  };
+  using Visit = std::function<void(const encoder::Batch& batch, std::span<const Place> places)>;
 
-  /// No batch mixes groups, so a group's vectors are the same whatever the others are.
-  void embed(std::span<const std::vector<Context>> groups, const Consume& consume) const;
+  /// Packs the contexts into batches for the encoder, and visits them on all threads. A target that the model's
+  /// tokenizer drops altogether is in none. A group's vectors will be the same whatever the other groups are.
+  void for_each_batch(std::span<const std::vector<Context>> groups, const Visit& visit) const;
 
   /// A vector for each target, in order. That of a dropped target is empty.
   [[nodiscard]] std::vector<std::vector<float>> embed(const std::vector<Context>& contexts) const;
@@ -47,6 +52,8 @@ class Embedder {
   [[nodiscard]] std::uint64_t pieces_encoded() const { return pieces_encoded_; }
 
  private:
+  [[nodiscard]] int room() const;
+
   encoder::ModelShape shape_;
   const pieces::Tokenizer& tokenizer_;
   std::unique_ptr<encoder::Encoder> encoder_;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sensedrift/encoder/measures.hpp"
 #include "sensedrift/records/block.hpp"
 #include "sensedrift/records/language.hpp"
 #include "sensedrift/records/lexicon.hpp"
@@ -37,6 +38,7 @@ float prior(const Sense& sense);
 
 struct Candidate {
   const Sense* sense = nullptr;
+  std::uint16_t number = 0;  ///< Among the senses of its lemma.
   float similarity = 0;
   float score = 0;  ///< With bias and prior.
 };
@@ -48,10 +50,39 @@ struct Judgement {
   std::array<std::int8_t, sketch_size> sketch{};
 };
 
-/// Without a vector there are no candidates.
-Judgement judge(std::span<const float> vector, const Occurrence& word, const SenseTable& table);
+/// The senses that a form with some readings can have.
+struct Choices {
+  std::vector<std::int32_t> rows;     ///< In the sense table.
+  std::vector<std::uint8_t> allowed;  ///< For each, a bit for every `Pos` in which it can be meant.
+};
+
+/// `table` must outlive it.
+class Judge {
+ public:
+  explicit Judge(const SenseTable& table);
+
+  [[nodiscard]] const encoder::Gauge& gauge() const { return gauge_; }
+  [[nodiscard]] Choices choices_for(std::span<const Reading> readings) const;
+
+  /// `measure` is against the gauge and the rows of `choices`.
+  [[nodiscard]] Judgement judge(const encoder::Measure& measure, const Choices& choices, const Occurrence& word) const;
+
+  /// Without a vector there are no candidates.
+  [[nodiscard]] Judgement judge(std::span<const float> vector, const Occurrence& word) const;
+
+ private:
+  [[nodiscard]] Pos predict_pos(std::span<const float> products, const Occurrence& word) const;
+  [[nodiscard]] std::vector<Candidate> candidates_for(const encoder::Measure& measure, const Choices& choices,
+                                                      const Occurrence& word, Pos pos) const;
+
+  const SenseTable& table_;
+  encoder::Gauge gauge_;  ///< Its common rows are the axes of the sketch, and then the probe.
+  std::array<float, known_pos_count> probe_biases_{};
+  std::vector<float> priors_;  ///< These two for each sense.
+  std::vector<std::uint16_t> numbers_;
+};
 
 /// Stores in a use all that `decide` needs.
-void record(Use& use, const Occurrence& word, const Judgement& judgement, const SenseTable& table);
+void record(Use& use, const Occurrence& word, const Judgement& judgement);
 
 }  // namespace sensedrift::senses

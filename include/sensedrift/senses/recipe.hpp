@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "sensedrift/config/settings.hpp"
 #include "sensedrift/encoder/encoder.hpp"
@@ -21,6 +22,6 @@ struct Recipe {
   [[nodiscard]] std::uint64_t hash() const;
 };
 
-Recipe recipe_for(config::Method method, const encoder::ModelShape& model);
+Recipe recipe_for(config::Method method, const encoder::ModelShape& model, std::optional<int> last_layer = {});
 
 }  // namespace sensedrift::senses

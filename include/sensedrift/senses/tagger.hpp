@@ -9,6 +9,7 @@
 #include "sensedrift/records/shard.hpp"
 #include "sensedrift/senses/embedder.hpp"
 #include "sensedrift/senses/finder.hpp"
+#include "sensedrift/senses/judge.hpp"
 
 namespace sensedrift::senses {
 
@@ -19,18 +20,21 @@ class Tagger {
   Tagger(const Plan& plan, std::span<const std::uint32_t> targets, const SenseTable& table, const Language& language,
          const Embedder& embedder);
 
-  /// Only sentences that may have one of the targets are encoded.
+  /// Only sentences that may have one of the targets are encoded. Several threads may call it at once.
   [[nodiscard]] Block tag(std::span<const Shard> shards) const;
 
  private:
-  struct Tag;
+  struct Tags;
 
-  /// `vector` is empty for a word that was not encoded.
-  [[nodiscard]] Tag judge_find(const Shard& shard, const Find& find, std::span<const float> vector) const;
+  /// Without a `measure` for a word that was not encoded.
+  void judge_find(const Shard& shard, Tags& tags, std::size_t index, const encoder::Measure* measure) const;
+  [[nodiscard]] Block gather(std::span<const Shard> shards, std::span<const Tags> tags) const;
 
   Finder finder_;
   Coverage coverage_;
-  const SenseTable& table_;
+  Judge judge_;
+  std::vector<Choices> choices_;  ///< For each of the finder's forms.
+  encoder::Encoder::Measurer measurer_;
   const Language& language_;
   const Embedder& embedder_;
 };

@@ -5,10 +5,15 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <vector>
 
+#include <boost/align/aligned_allocator.hpp>
 #include <sys/mman.h>
 
 namespace sensedrift::encoder::cpu {
+
+/// A load that crosses a line of the cache takes twice as long.
+using Aligned = std::vector<float, boost::alignment::aligned_allocator<float, 64>>;
 
 /// Zeroed memory, aligned for any vector, and in huge pages where it is large.
 template <class Number>
@@ -23,7 +28,7 @@ class Buffer {
     data_.reset(static_cast<Number*>(std::aligned_alloc(alignment, bytes)));
     if (!data_) throw std::bad_alloc{};
     if (alignment == huge_page) madvise(data_.get(), count * sizeof(Number), MADV_HUGEPAGE);
-    std::memset(data_.get(), 0, count * sizeof(Number));
+    std::memset(static_cast<void*>(data_.get()), 0, count * sizeof(Number));
     count_ = count;
   }
 

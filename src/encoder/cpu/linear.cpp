@@ -40,7 +40,8 @@ Types types_of(Precision precision) {
 /// are not, and oneDNN picks their order by the shape, so there the shape is always the same.
 std::size_t rows_per_product(Precision precision, std::size_t left) {
   constexpr std::size_t step = 16;
-  return precision == Precision::int8 ? (left + step - 1) / step * step : 128;
+  constexpr std::size_t most = 192;  // whose output stays in the second cache
+  return precision == Precision::int8 ? std::min((left + step - 1) / step * step, most) : 128;
 }
 
 dnnl::memory::desc matrix_of(std::size_t rows, std::size_t columns, Type type, Layout layout) {
@@ -56,16 +57,22 @@ dnnl::matmul::primitive_desc describe(const Linear& layer, std::size_t rows, con
 }
 
 /// With a scale for each output.
-std::vector<std::int8_t> quantise_weights(const Matrix& weights, float largest, Linear& layer) {
+std::vector<std::int8_t> quantise_weights(const Matrix& weights, float largest, const Smoothing& smoothing,
+                                          Linear& layer) {
   std::vector<std::int8_t> bytes(weights.values.size());
-  const auto columns = static_cast<Eigen::Index>(weights.columns);
-  for (std::size_t at = 0; at < bytes.size(); at += weights.columns) {
-    const Eigen::Map<const Eigen::ArrayXf> row{&weights.values[at], columns};
+  const auto as_array = [&](const float* first) { return Eigen::ArrayXf::Map(first, std::ssize(smoothing.factors)); };
+  const Eigen::ArrayXf growth = as_array(smoothing.factors.data()).inverse();
+  const Eigen::ArrayXf means = as_array(smoothing.means.data()) / growth;
+  Eigen::ArrayXf row;
+  Eigen::ArrayXf rounded;
+  for (std::size_t output = 0; output < weights.rows; ++output) {
+    row = as_array(&weights.values[output * weights.columns]) * growth;
     const float step = std::max(row.abs().maxCoeff(), 1e-30F) / largest;
-    Eigen::Map<Eigen::ArrayX<std::int8_t>> rounded{&bytes[at], columns};
-    rounded = (row * (1 / step)).rint().cast<std::int8_t>();
+    rounded = (row * (1 / step)).rint();
+    Eigen::ArrayX<std::int8_t>::Map(&bytes[output * weights.columns], row.size()) = rounded.cast<std::int8_t>();
     layer.steps.push_back(step);
-    layer.sums.push_back(step * static_cast<float>(rounded.cast<int>().sum()));
+    layer.sums.push_back(rounded.sum());
+    layer.bias[output] += ((row - step * rounded) * means).sum();
   }
   return bytes;
 }
@@ -75,38 +82,47 @@ std::vector<std::int8_t> quantise_weights(const Matrix& weights, float largest, 
 Arithmetic choose_arithmetic(Precision wanted) {
   using enum dnnl::cpu_isa;
   if (wanted == Precision::automatic) wanted = cpu_has(avx2) ? Precision::int8 : Precision::fp32;
-  if (wanted == Precision::fp16) throw InputError{"fp16 needs a GPU.", "On a CPU choose auto, int8, bf16 or fp32."};
+  if (wanted == Precision::fp16 || wanted == Precision::fp8) {
+    throw InputError{std::string{name_of(wanted)} + " needs a GPU.", "On a CPU choose auto, int8, bf16 or fp32."};
+  }
+  if (cpu_has(avx2) && !cpu_has(avx512_core)) avoid_avx512();  // so that ONEDNN_MAX_CPU_ISA holds for all kernels
   if (wanted == Precision::bf16 && !cpu_has(avx512_core_bf16) && !cpu_has(avx2_vnni_2)) {
     throw InputError{"this CPU has no bf16 instructions.", "Choose --precision auto, int8 or fp32."};
   }
   return {wanted, wanted == Precision::int8 && !cpu_has(avx512_core_vnni) && !cpu_has(avx2_vnni)};
 }
 
-void Operand::reset(Precision precision, std::size_t width) {
+void Operand::reset(Precision precision, const Smoothing& smoothing) {
   precision_ = precision;
-  width_ = width;
-  row_bytes_ = width * dnnl::memory::data_type_size(types_of(precision).input);
+  smoothing_ = &smoothing;
+  row_bytes_ = smoothing.factors.size() * dnnl::memory::data_type_size(types_of(precision).input);
   bytes_.reserve(most_rows * row_bytes_);
-  scales_.resize(most_rows);
+  scales_.reserve(most_rows);
+  scratch_.reserve(smoothing.factors.size());
 }
 
-void Operand::set_row(std::size_t row, const float* values) {
-  auto* bytes = this->row(row);
-  if (precision_ == Precision::int8) {
-    scales_[row] = quantise(values, width_, reinterpret_cast<std::uint8_t*>(bytes));
-  } else if (precision_ == Precision::bf16) {
-    to_bfloat16(values, width_, reinterpret_cast<std::uint16_t*>(bytes));
-  } else {
-    std::memcpy(bytes, values, row_bytes_);
-  }
+void Operand::move_row(std::size_t from, std::size_t to) {
+  std::memmove(bytes_.data() + to * row_bytes_, bytes_.data() + from * row_bytes_, row_bytes_);
+  scales_.data()[to] = scales_.data()[from];
 }
 
-Linear::Linear(Arithmetic arithmetic, Matrix weights, std::vector<float> biases)
-    : precision{arithmetic.precision}, inputs{weights.columns}, outputs{weights.rows}, bias{std::move(biases)} {
+OperandRows Operand::from(std::size_t row) const {
+  return {precision_,
+          {bytes_.data() + row * row_bytes_, row_bytes_},
+          scales_.data() + row,
+          smoothing_->factors.data(),
+          scratch_.data()};
+}
+
+Linear::Linear(Arithmetic arithmetic, Matrix weights, const std::vector<float>& biases, const Smoothing& smoothing)
+    : precision{arithmetic.precision},
+      inputs{weights.columns},
+      outputs{weights.rows},
+      bias{biases.begin(), biases.end()} {
   omp_set_num_threads(1);
   const bool is_int8 = precision == Precision::int8;
-  auto bytes =
-      is_int8 ? quantise_weights(weights, arithmetic.narrow_weights ? 63 : 127, *this) : std::vector<std::int8_t>{};
+  auto bytes = is_int8 ? quantise_weights(weights, arithmetic.narrow_weights ? 63 : 127, smoothing, *this)
+                       : std::vector<std::int8_t>{};
   dnnl::memory plain{matrix_of(inputs, outputs, is_int8 ? Type::s8 : Type::f32, Layout::ba), engine(),
                      is_int8 ? static_cast<void*>(bytes.data()) : weights.values.data()};
   const auto any_layout = matrix_of(inputs, outputs, types_of(precision).weights, Layout::any);
@@ -133,16 +149,15 @@ Multiplier::Product& Multiplier::product_for(const Linear& layer, std::size_t ro
   return product;
 }
 
-void Multiplier::apply(const Linear& layer, const Operand& input, std::size_t rows,
-                       const std::function<void(std::size_t, float*)>& consume) {
+void Multiplier::apply(const Linear& layer, const Operand& input, std::size_t rows, const Consume& consume) {
   omp_set_num_threads(1);
   const auto width = layer.outputs;
   output_.reserve(rows_per_product(layer.precision, most_rows) * width);
-  row_.reserve(width);
+
   for (std::size_t first = 0; first < rows;) {
     const auto count = rows_per_product(layer.precision, rows - first);
     auto& product = product_for(layer, count);
-    product.input.set_data_handle(input.row(first));
+    product.input.set_data_handle(input.from(first).bytes.data);
     product.output.set_data_handle(output_.data());
     product.scratchpad.set_data_handle(scratchpad_.data());
     product.primitive.execute(stream_, {{DNNL_ARG_SRC, product.input},
@@ -150,16 +165,9 @@ void Multiplier::apply(const Linear& layer, const Operand& input, std::size_t ro
                                         {DNNL_ARG_DST, product.output},
                                         {DNNL_ARG_SCRATCHPAD, product.scratchpad}});
     stream_.wait();
-    for (auto row = first; row < std::min(rows, first + count); ++row) {
-      const float* sums = output_.data() + (row - first) * width;
-      if (layer.precision == Precision::int8) {
-        dequantise(reinterpret_cast<const std::int32_t*>(sums), input.scale(row),
-                   {layer.steps.data(), layer.sums.data()}, layer.bias.data(), width, row_.data());
-      } else {
-        add(sums, layer.bias.data(), width, row_.data());
-      }
-      consume(row, row_.data());
-    }
+    consume(first, {output_.data(), std::min(count, rows - first), width, layer.bias.data(),
+                    layer.precision == Precision::int8 ? input.from(first).scales : nullptr, layer.steps.data(),
+                    layer.sums.data()});
     first += count;
   }
 }

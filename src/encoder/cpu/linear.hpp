@@ -10,6 +10,7 @@
 
 #include "encoder/cpu/buffer.hpp"
 #include "encoder/cpu/kernels.hpp"
+#include "encoder/cpu/smoothing.hpp"
 #include "sensedrift/config/settings.hpp"
 #include "sensedrift/encoder/checkpoint.hpp"
 
@@ -31,33 +32,35 @@ Arithmetic choose_arithmetic(config::Precision wanted);
 /// The left side of a product: rows in the number format.
 class Operand {
  public:
-  void reset(config::Precision precision, std::size_t width);
-  void set_row(std::size_t row, const float* values);
+  /// `smoothing` must outlive it.
+  void reset(config::Precision precision, const Smoothing& smoothing);
+  void move_row(std::size_t from, std::size_t to);
 
-  [[nodiscard]] std::byte* row(std::size_t row) const { return bytes_.data() + row * row_bytes_; }
-  [[nodiscard]] RowScale scale(std::size_t row) const { return scales_[row]; }
+  [[nodiscard]] OperandRows from(std::size_t row) const;
+  [[nodiscard]] const Smoothing& smoothing() const { return *smoothing_; }
 
  private:
   config::Precision precision_ = config::Precision::fp32;
-  std::size_t width_ = 0;
+  const Smoothing* smoothing_ = nullptr;
   std::size_t row_bytes_ = 0;
   Buffer<std::byte> bytes_;
-  std::vector<RowScale> scales_;
+  Buffer<RowScale> scales_;
+  Buffer<float> scratch_;
 };
 
 /// A linear layer, with its weights packed as oneDNN's kernel wants them.
 struct Linear {
   Linear() = default;
-  Linear(Arithmetic arithmetic, Matrix weights, std::vector<float> biases);
+  Linear(Arithmetic arithmetic, Matrix weights, const std::vector<float>& biases, const Smoothing& smoothing);
 
   config::Precision precision = config::Precision::fp32;
   std::size_t inputs = 0;
   std::size_t outputs = 0;
   Buffer<std::byte> storage;
   dnnl::memory packed;
-  std::vector<float> bias;
-  std::vector<float> steps;  ///< These two for int8: see `WeightScales`.
-  std::vector<float> sums;
+  Aligned bias;
+  Aligned steps;  ///< Under int8, of each output's weights,
+  Aligned sums;   ///< and their sum in steps.
 };
 
 /// For one thread at a time.
@@ -65,9 +68,10 @@ class Multiplier {
  public:
   Multiplier();
 
-  /// Hands each row of the layer's output to `consume`, which may change it, while it is still in the cache.
-  void apply(const Linear& layer, const Operand& input, std::size_t rows,
-             const std::function<void(std::size_t row, float* output)>& consume);
+  using Consume = std::function<void(std::size_t first_row, const Products& products)>;
+
+  /// Hands on the layer's output a few rows at a time, while they are still in the cache.
+  void apply(const Linear& layer, const Operand& input, std::size_t rows, const Consume& consume);
 
  private:
   struct Product {
@@ -82,7 +86,7 @@ class Multiplier {
   dnnl::stream stream_;
   std::map<std::tuple<std::size_t, std::size_t, std::size_t>, Product> products_;
   Buffer<float> output_;  ///< Holds 32-bit integers under int8.
-  Buffer<float> row_;
+
   Buffer<std::byte> scratchpad_;
 };
 

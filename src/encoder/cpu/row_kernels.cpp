@@ -1,3 +1,4 @@
+
 #include <cmath>
 
 #include "encoder/cpu/kernels.hpp"
@@ -8,6 +9,7 @@
 // clang-format off
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -16,95 +18,172 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, 16>;
+using Vector = hn::Vec<Floats>;
+using config::Precision;
 
-RowScale quantise(const float* values, std::size_t size, std::uint8_t* bytes) {
-  const Floats d;
-  const hn::Rebind<std::uint8_t, Floats> d_bytes;
-  auto low = hn::LoadU(d, values);
-  auto high = low;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    low = hn::Min(low, hn::LoadU(d, values + at));
-    high = hn::Max(high, hn::LoadU(d, values + at));
+constexpr Floats d;
+constexpr hn::RebindToSigned<Floats> d_integers;
+constexpr std::size_t lanes = hn::MaxLanes(d);
+
+template <bool AreIntegers>
+struct ProductRow {
+  Products all;
+  std::size_t row;
+  RowScale scale = AreIntegers ? all.scales[row] : RowScale{};
+
+  HWY_INLINE Vector operator()(std::size_t at) const {
+    const float* sums = all.sums + row * all.width + at;
+    const auto bias = hn::LoadU(d, all.bias + at);
+    if constexpr (!AreIntegers) return hn::Add(hn::LoadU(d, sums), bias);
+    const auto product = hn::Mul(hn::ConvertTo(d, hn::BitCast(d_integers, hn::LoadU(d, sums))), hn::Set(d, scale.step));
+    const auto in_steps = hn::MulAdd(hn::Set(d, scale.lowest), hn::LoadU(d, all.weight_sums + at), product);
+    return hn::MulAdd(in_steps, hn::LoadU(d, all.weight_steps + at), bias);
+  }
+};
+
+HWY_INLINE void for_each_row(const Products& products, const auto& visit) {
+  for (std::size_t row = 0; row < products.rows; ++row) {
+    if (products.scales != nullptr) {
+      visit(row, ProductRow<true>{products, row});
+    } else {
+      visit(row, ProductRow<false>{products, row});
+    }
+  }
+}
+
+struct Rounder {
+  const float* values;
+  Vector factor;
+  Vector offset;
+
+  HWY_INLINE auto operator()(std::size_t at) const {
+    return hn::ConvertInRangeTo(d_integers, hn::MulAdd(hn::LoadU(d, values + at), factor, offset));
+  }
+};
+
+HWY_INLINE RowScale quantise(auto value_at, std::size_t width, const float* factors, float* scratch,
+                             std::uint8_t* bytes) {
+  auto low = hn::Set(d, hwy::HighestValue<float>());
+  auto high = hn::Neg(low);
+  for (std::size_t at = 0; at < width; at += lanes) {
+    const auto value = hn::Mul(value_at(at), hn::LoadU(d, factors + at));
+    hn::StoreU(value, d, scratch + at);
+
+    low = hn::Min(low, value);
+    high = hn::Max(high, value);
   }
   const float lowest = hn::ReduceMin(d, low);
   const float step = (hn::ReduceMax(d, high) - lowest) / 255;
   const float inverse = step > 0 ? 1 / step : 0;
-  const auto factor = hn::Set(d, inverse);
-  const auto offset = hn::Set(d, 0.5F - lowest * inverse);
-  const hn::RebindToSigned<Floats> d_integers;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto rounded = hn::ConvertInRangeTo(d_integers, hn::MulAdd(hn::LoadU(d, values + at), factor, offset));
-    hn::StoreU(hn::DemoteTo(d_bytes, rounded), d_bytes, bytes + at);
+  const Rounder rounded{scratch, hn::Set(d, inverse), hn::Set(d, 0.5F - lowest * inverse)};
+  const hn::Repartition<std::int16_t, Floats> d_shorts;
+  const hn::Repartition<std::uint8_t, Floats> d_bytes;
+  std::size_t at = 0;
+  for (; at + 4 * lanes <= width; at += 4 * lanes) {
+    const auto first = hn::OrderedDemote2To(d_shorts, rounded(at), rounded(at + lanes));
+    const auto second = hn::OrderedDemote2To(d_shorts, rounded(at + 2 * lanes), rounded(at + 3 * lanes));
+    __builtin_prefetch(bytes + width + at);
+    hn::StoreU(hn::OrderedDemote2To(d_bytes, first, second), d_bytes, bytes + at);
   }
+  const hn::Rebind<std::uint8_t, Floats> d_few;
+  for (; at < width; at += lanes) hn::StoreU(hn::DemoteTo(d_few, rounded(at)), d_few, bytes + at);
   return {lowest, step};
 }
 
-void to_bfloat16(const float* values, std::size_t size, std::uint16_t* halves) {
-  const Floats d;
-  const hn::Rebind<hwy::bfloat16_t, Floats> d_halves;
-  const hn::Rebind<std::uint16_t, Floats> d_bits;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    hn::StoreU(hn::BitCast(d_bits, hn::DemoteTo(d_halves, hn::LoadU(d, values + at))), d_bits, halves + at);
-  }
-}
-
-void dequantise(const std::int32_t* products, RowScale row, WeightScales weights, const float* bias, std::size_t size,
-                float* out) {
-  const Floats d;
-  const hn::RebindToSigned<Floats> d_integers;
-  const auto step = hn::Set(d, row.step);
-  const auto lowest = hn::Set(d, row.lowest);
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto product = hn::ConvertTo(d, hn::LoadU(d_integers, products + at));
-    const auto constant = hn::MulAdd(lowest, hn::LoadU(d, weights.sums + at), hn::LoadU(d, bias + at));
-    hn::StoreU(hn::MulAdd(product, hn::Mul(step, hn::LoadU(d, weights.steps + at)), constant), d, out + at);
-  }
-}
-
-void add(const float* first, const float* second, std::size_t size, float* out) {
-  const Floats d;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    hn::StoreU(hn::Add(hn::LoadU(d, first + at), hn::LoadU(d, second + at)), d, out + at);
-  }
-}
-
-/// gelu(x) = max(x, 0) - |x| erfc(|x| / sqrt 2) / 2, with erfc as a polynomial to the power -16 (Abramowitz and
-/// Stegun 7.1.28, error 3e-7). The square root is folded into the coefficients.
-void gelu(float* values, std::size_t size) {
-  const Floats d;
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto x = hn::LoadU(d, values + at);
-    const auto distance = hn::Min(hn::Abs(x), hn::Set(d, 8.0F));
-    auto power = hn::Set(d, 5.3829750e-6F);
-    for (const float coefficient : {4.8890636e-5F, 3.8003575e-5F, 3.2776263e-3F, 2.1141006e-2F, 4.9867347e-2F, 1.0F}) {
-      power = hn::MulAdd(power, distance, hn::Set(d, coefficient));
+/// Calls `value_at` once for each vector of the row, in order.
+HWY_INLINE void store_row(auto value_at, std::size_t width, const OperandRows& out, std::size_t row) {
+  void* bytes = out.bytes.row(row);
+  const auto* later = out.bytes.row(row + 3);
+  if (out.precision == Precision::int8) {
+    out.scales[row] = quantise(value_at, width, out.factors, out.scratch, static_cast<std::uint8_t*>(bytes));
+  } else if (out.precision == Precision::bf16) {
+    const hn::Rebind<hwy::bfloat16_t, Floats> d_halves;
+    for (std::size_t at = 0; at < width; at += lanes) {
+      __builtin_prefetch(later + 2 * at);
+      hn::StoreU(hn::DemoteTo(d_halves, value_at(at)), d_halves, static_cast<hwy::bfloat16_t*>(bytes) + at);
     }
-    for (int squaring = 0; squaring < 4; ++squaring) power = hn::Mul(power, power);
-    hn::StoreU(hn::NegMulAdd(hn::Set(d, 0.5F), hn::Div(distance, power), hn::Max(x, hn::Zero(d))), d, values + at);
+  } else {
+    for (std::size_t at = 0; at < width; at += lanes) hn::StoreU(value_at(at), d, static_cast<float*>(bytes) + at);
   }
 }
 
-void add_and_normalise(float* values, const float* addend, const float* scale, const float* shift, float epsilon,
-                       std::size_t size) {
-  const Floats d;
+void to_operand(Strided<const float> values, std::size_t rows, std::size_t width, const OperandRows& out) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    store_row([own = values.row(row)](std::size_t at) HWY_ATTR { return hn::LoadU(d, own + at); }, width, out, row);
+  }
+}
+
+void finish(const Products& products, const OperandRows& out) {
+  for_each_row(products, [&](std::size_t row, auto product) HWY_ATTR { store_row(product, products.width, out, row); });
+}
+
+HWY_INLINE Vector polynomial(Vector x, float highest, auto... lower) {
+  auto sum = hn::Set(d, highest);
+  ((sum = hn::MulAdd(sum, x, hn::Set(d, lower))), ...);
+  return sum;
+}
+
+/// gelu(x) = max(x, 0) - |x| Q(|x|), where Q is the normal distribution's tail.
+template <bool IsRough>
+HWY_INLINE Vector gelu_of(Vector x) {
+  const auto distance = hn::Min(hn::Abs(x), hn::Set(d, IsRough ? 4.0F : 8.0F));
+  // The rough one is fitted to 4e-4, far less than a step of 8 bits. The other is Abramowitz and Stegun's 26.2.19.
+  auto tail = IsRough ? polynomial(distance, 0.012289365F, -0.052114152F, -0.17205028F, 0.84273752F)
+                      : polynomial(distance, 5.3829750e-6F, 4.8890636e-5F, 3.8003575e-5F, 3.2776263e-3F, 2.1141006e-2F,
+                                   4.9867347e-2F, 1.0F);
+  for (int squaring = 0; squaring < (IsRough ? 2 : 4); ++squaring) tail = hn::Mul(tail, tail);
+  return hn::NegMulAdd(distance, IsRough ? tail : hn::Div(hn::Set(d, 0.5F), tail), hn::Max(x, hn::Zero(d)));
+}
+
+void gelu(const Products& products, const OperandRows& out) {
+  for_each_row(products, [&]<bool AreIntegers>(std::size_t row, ProductRow<AreIntegers> product) HWY_ATTR {
+    store_row([product](std::size_t at) HWY_ATTR { return gelu_of<AreIntegers>(product(at)); }, products.width, out,
+              row);
+  });
+}
+
+void add_and_normalise(const Products& products, Strided<float> values, const Normalisation& norm,
+                       const OperandRows& out) {
+  const auto width = products.width;
+  for_each_row(products, [&](std::size_t row, auto product) HWY_ATTR {
+    float* own = values.row(row);
+    const float* later = values.row(row + 2);  // comes from far away, half in each pass
+    auto sum = hn::Zero(d);
+    auto squares = hn::Zero(d);
+    for (std::size_t at = 0; at < width; at += lanes) {
+      __builtin_prefetch(later + at / 2);
+      const auto value = hn::Add(hn::LoadU(d, own + at), product(at));
+      hn::StoreU(value, d, own + at);
+      sum = hn::Add(sum, value);
+      squares = hn::Add(squares, hn::Mul(value, value));
+    }
+    // The mean is small beside the spread, so little is lost by taking both in one pass.
+    const float mean = hn::ReduceSum(d, sum) / static_cast<float>(width);
+    const float variance = std::max(hn::ReduceSum(d, squares) / static_cast<float>(width) - mean * mean, 0.0F);
+    const float factor = 1 / std::sqrt(variance + norm.epsilon);
+    const auto value_at = [=](std::size_t at) HWY_ATTR {
+      __builtin_prefetch(later + (width + at) / 2);
+      const auto normal = hn::MulAdd(hn::LoadU(d, own + at), hn::Set(d, factor), hn::Set(d, -mean * factor));
+      const auto value = hn::MulAdd(normal, hn::LoadU(d, norm.scale + at), hn::LoadU(d, norm.shift + at));
+      hn::StoreU(value, d, own + at);
+      return value;
+    };
+    store_row(value_at, width, out, row);
+  });
+}
+
+void add(const float* addend, std::size_t width, float* sum) {
+  for (std::size_t at = 0; at < width; at += lanes) {
+    hn::StoreU(hn::Add(hn::LoadU(d, addend + at), hn::LoadU(d, sum + at)), d, sum + at);
+  }
+}
+
+float dot(const float* first, const float* second, std::size_t width) {
   auto sum = hn::Zero(d);
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto value = hn::Add(hn::LoadU(d, values + at), hn::LoadU(d, addend + at));
-    hn::StoreU(value, d, values + at);
-    sum = hn::Add(sum, value);
+  for (std::size_t at = 0; at < width; at += lanes) {
+    sum = hn::Add(sum, hn::Mul(hn::LoadU(d, first + at), hn::LoadU(d, second + at)));
   }
-  const auto count = static_cast<float>(size);
-  const auto mean = hn::Set(d, hn::ReduceSum(d, sum) / count);
-  auto squares = hn::Zero(d);
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto deviation = hn::Sub(hn::LoadU(d, values + at), mean);
-    squares = hn::MulAdd(deviation, deviation, squares);
-  }
-  const auto factor = hn::Set(d, 1 / std::sqrt(hn::ReduceSum(d, squares) / count + epsilon));
-  for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    const auto normal = hn::Mul(hn::Sub(hn::LoadU(d, values + at), mean), factor);
-    hn::StoreU(hn::MulAdd(normal, hn::LoadU(d, scale + at), hn::LoadU(d, shift + at)), d, values + at);
-  }
+  return hn::ReduceSum(d, sum);
 }
 
 }  // namespace
@@ -114,35 +193,32 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sensedrift::encoder::cpu {
 
-HWY_EXPORT(quantise);
-HWY_EXPORT(to_bfloat16);
-HWY_EXPORT(dequantise);
-HWY_EXPORT(add);
+HWY_EXPORT(to_operand);
+HWY_EXPORT(finish);
 HWY_EXPORT(gelu);
 HWY_EXPORT(add_and_normalise);
+HWY_EXPORT(add);
+HWY_EXPORT(dot);
 
-RowScale quantise(const float* values, std::size_t size, std::uint8_t* bytes) {
-  return HWY_DYNAMIC_DISPATCH(quantise)(values, size, bytes);
+void avoid_avx512() { hwy::DisableTargets(HWY_AVX2 - 1); }  // better targets have lower bits
+
+void to_operand(Strided<const float> values, std::size_t rows, std::size_t width, const OperandRows& out) {
+  HWY_DYNAMIC_DISPATCH(to_operand)(values, rows, width, out);
 }
 
-void to_bfloat16(const float* values, std::size_t size, std::uint16_t* halves) {
-  HWY_DYNAMIC_DISPATCH(to_bfloat16)(values, size, halves);
+void finish(const Products& products, const OperandRows& out) { HWY_DYNAMIC_DISPATCH(finish)(products, out); }
+
+void gelu(const Products& products, const OperandRows& out) { HWY_DYNAMIC_DISPATCH(gelu)(products, out); }
+
+void add_and_normalise(const Products& products, Strided<float> values, const Normalisation& norm,
+                       const OperandRows& out) {
+  HWY_DYNAMIC_DISPATCH(add_and_normalise)(products, values, norm, out);
 }
 
-void dequantise(const std::int32_t* products, RowScale row, WeightScales weights, const float* bias, std::size_t size,
-                float* out) {
-  HWY_DYNAMIC_DISPATCH(dequantise)(products, row, weights, bias, size, out);
-}
+void add(const float* addend, std::size_t width, float* sum) { HWY_DYNAMIC_DISPATCH(add)(addend, width, sum); }
 
-void add(const float* first, const float* second, std::size_t size, float* out) {
-  HWY_DYNAMIC_DISPATCH(add)(first, second, size, out);
-}
-
-void gelu(float* values, std::size_t size) { HWY_DYNAMIC_DISPATCH(gelu)(values, size); }
-
-void add_and_normalise(float* values, const float* addend, const float* scale, const float* shift, float epsilon,
-                       std::size_t size) {
-  HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, addend, scale, shift, epsilon, size);
+float dot(const float* first, const float* second, std::size_t width) {
+  return HWY_DYNAMIC_DISPATCH(dot)(first, second, width);
 }
 
 }  // namespace sensedrift::encoder::cpu

@@ -1,31 +1,42 @@
-#include <c10/cuda/CUDAFunctions.h>
-#include <c10/cuda/CUDAGuard.h>
-#include <c10/cuda/CUDAStream.h>
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
 
 #include "encoder/cuda/backend.hpp"
 #include "encoder/cuda/kernels.hpp"
 #include "sensedrift/encoder/backends.hpp"
 
 namespace sensedrift::encoder::cuda {
+namespace {
 
-void add_and_normalise(const at::Tensor& hidden, const at::Tensor& addend, const at::Tensor& scale,
-                       const at::Tensor& shift, float epsilon) {
-  const c10::cuda::CUDAGuard guard{hidden.device()};
-  auto element = Element::fp32;
-  if (hidden.scalar_type() == at::kHalf) element = Element::fp16;
-  if (hidden.scalar_type() == at::kBFloat16) element = Element::bf16;
-  launch({element, hidden.data_ptr(), addend.const_data_ptr(), scale.const_data_ptr(), shift.const_data_ptr(),
-          static_cast<int>(hidden.size(0)), static_cast<int>(hidden.size(1)), epsilon},
-         c10::cuda::getCurrentCUDAStream().stream());
+std::string obstacle(const Request& request) {
+  constexpr std::size_t gigabyte = std::size_t{1} << 30;
+  constexpr std::size_t least_free = 4 * gigabyte;
+  if (read_shape(request.model).width > widest_row) return "the kernels take models of a width up to 1,024";
+  int count = 0;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  auto status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) status = cudaSetDevice(request.local_rank % count);
+  if (status == cudaSuccess) status = cudaMemGetInfo(&free, &total);
+  if (status != cudaSuccess) {
+    return fmt::format("CUDA says \"{}\" (check nvidia-smi and CUDA_VISIBLE_DEVICES)", cudaGetErrorString(status));
+  }
+  return free >= least_free
+             ? ""
+             : fmt::format("GPU {} has {} MB free, and 4 GB are needed", request.local_rank % count, free >> 20U);
 }
 
+std::unique_ptr<Encoder> load(const Request& request) {
+  int count = 1;
+  cudaGetDeviceCount(&count);
+  return load_on(request, {at::kCUDA, static_cast<c10::DeviceIndex>(request.local_rank % count)});
+}
+
+}  // namespace
 }  // namespace sensedrift::encoder::cuda
 
 extern "C" const sensedrift::encoder::CudaSupport* sensedrift_cuda() {
   using namespace sensedrift::encoder;
-  static constexpr CudaSupport support{
-      .count_devices = [] { return int{c10::cuda::device_count()}; },
-      .load = [](const Request& request,
-                 int device) { return cuda::load_on(request, {at::kCUDA, static_cast<c10::DeviceIndex>(device)}); }};
+  static constexpr CudaSupport support{cuda::obstacle, cuda::load};
   return &support;
 }

@@ -1,0 +1,77 @@
+"""A run folder of sensedrift, for timing `tag` and for taking other vectors down its path."""
+
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+
+def call(*command: object) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run([str(word) for word in command], check=False, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return done
+
+
+def copy_corpus(source: Path, target: Path, every: int = 1, times: int = 1) -> Path:
+    target.mkdir()
+    for document in sorted(source.glob("*.txt"))[::every]:
+        for copy in range(times):
+            shutil.copy(document, target / f"{document.stem}-{'x' * copy}.txt")
+    return target
+
+
+class Run:
+    def __init__(self, programs: Path, corpus: Path, folder: Path, *options: object) -> None:
+        self.programs, self.folder = programs, folder
+        call(programs / "sensedrift", "senses", "--corpus", corpus, "--out", folder, "--repeats", "keep", *options)
+
+    def tag(self, *options: object, launcher: tuple[object, ...] = ()) -> float:
+        """Pieces a second over the whole process, with loading the model."""
+        return self._timed(*launcher, self.programs / "sensedrift", "tag", "--out", self.folder, *options)
+
+    def tag_with(self, *arguments: object, launcher: tuple[object, ...] = ()) -> float:
+        return self._timed(*launcher, self.programs / "tag_with", self.folder, *arguments)
+
+    def _timed(self, *command: object) -> float:
+        shutil.rmtree(self.folder / "blocks", ignore_errors=True)
+        start = time.perf_counter()
+        self.last = call(*command)
+        self.seconds = time.perf_counter() - start
+        self.pieces = int(re.findall(r"Tagged: ([\d,]+) word pieces", self.last.stderr)[0].replace(",", ""))
+        return self.pieces / self.seconds
+
+    def sentences(self) -> list[list[int]]:
+        """The pieces of exactly those that `tag` encodes, shortest first."""
+        self.tag_with("list")
+        rows = sorted((line.split("\t") for line in self.last.stdout.splitlines()), key=lambda row: row[0].count(" "))
+        (self.folder / "list.txt").write_text("".join(f"{pieces}\t{spans}\n" for pieces, spans in rows))
+        self.spans = [[slice(*map(int, span.split(":"))) for span in spans.split()] for _, spans in rows]
+        return [list(map(int, pieces.split())) for pieces, _ in rows]
+
+    def replay(self, states: list[Any]) -> None:
+        """Tags with these states, a matrix for each of `sentences`."""
+        vectors = [own[span].mean(axis=0) for own, spans in zip(states, self.spans, strict=True) for span in spans]
+        np.array(vectors, dtype=np.float32).tofile(self.folder / "vectors.bin")
+        self.tag_with("replay", self.folder / "list.txt", self.folder / "vectors.bin")
+
+    def senses(self) -> dict[tuple[int, int, int], tuple[bytes, bool]]:
+        """After tagging, by place: each use's fine sense, and whether there was a choice."""
+        (self.folder / "results.h5").unlink(missing_ok=True)
+        call(self.programs / "sensedrift", "reduce", "--out", self.folder, "--senses", "fine")
+        with h5py.File(self.folder / "results.h5") as file:
+            keys = dict(enumerate(file["senses/key"][:]))
+            columns = [file[f"uses/{name}"][:].tolist() for name in ("shard", "word", "words", "sense", "confidence")]
+        return {
+            (shard, word, words): (keys.get(sense, b""), 0 < confidence < 1)
+            for shard, word, words, sense, confidence in zip(*columns, strict=True)
+        }
+
+    def targets(self) -> str:
+        with h5py.File(self.folder / "plan.h5") as file:
+            return b",".join(file["targets"][:]).decode()
