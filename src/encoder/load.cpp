@@ -40,7 +40,7 @@ float noise_of(const Encoder& encoder, const Encoder& reference, const Batch& sa
 }  // namespace
 
 std::unique_ptr<Encoder> load_on_device(const Request& request, const Loader& load) {
-  constexpr float most_noise = 0.008F;  // bert-base-uncased has 0.005, and XLM-R 0.06
+  constexpr float most_noise = 0.002F;  // bert-base-uncased has 0.001, and XLM-R 0.01
   const auto in = [&](Precision precision) {
     auto own = request;
     own.precision = precision;

@@ -47,14 +47,17 @@ Scores scores_of(const Use& use, const Case& word) {
   return (scores == unset).select(scores.minCoeff(), scores);
 }
 
-/// As many of each year as can be had, so that the thickest decades do not speak for all.
+/// As many of each year as can be had, so that the thickest decades do not speak for all. They are drawn by their
+/// lots, so that another device draws the same.
 std::vector<std::size_t> choose_anchors(const Case& word, std::span<const std::size_t> members) {
   std::vector<std::tuple<std::int64_t, std::uint64_t, std::size_t>> order;
   order.reserve(members.size());
   for (const auto index : members) {
     const auto& use = word.uses[index];
-    order.emplace_back(word.years[index],
-                       hash_of(word.years[index], pack(use.similarities), pack(use.sketch), use.letters), index);
+    order.emplace_back(
+        word.years[index],
+        (std::uint64_t{use.lot} << 32U) + (hash_of(pack(use.similarities), pack(use.sketch), use.letters) >> 32U),
+        index);
   }
   std::ranges::sort(order);
   std::map<std::int64_t, std::int64_t> taken;

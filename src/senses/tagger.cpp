@@ -50,7 +50,8 @@ void Tagger::judge_find(const Shard& shard, Tags& tags, std::size_t index, const
              .offset = find.sentence->offset + word.offset,
              .length = word.length,
              .target = finder_.number_of(judgement.lemma),
-             .words = find.words};
+             .words = find.words,
+             .lot = static_cast<std::uint32_t>(find.sample_lot * 0x1p24F)};
   if (tag.use.target == Finder::not_wanted) return;  // a rival, such as "see" for "saw"
   const auto [tagged, kept] = finder_.rates_of(tag.use.target, tags.finds.year);
   if (find.tag_lot >= tagged) {

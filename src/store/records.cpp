@@ -151,9 +151,10 @@ void layout(auto& file, Is<Block> auto& block) {
   layout(file, block.coverage);
   file.table("uses", block.uses, Column{"shard", &Use::shard}, Column{"document", &Use::document},
              Column{"word", &Use::word}, Column{"offset", &Use::offset}, Column{"length", &Use::length},
-             Column{"target", &Use::target}, Column{"pos", &Use::pos}, Column{"weight", &Use::weight},
-             Column{"candidates", &Use::candidates}, Column{"similarities", &Use::similarities},
-             Column{"letters", &Use::letters}, Column{"words", &Use::words}, Column{"sketch", &Use::sketch});
+             Column{"target", &Use::target}, Column{"pos", &Use::pos}, Column{"lot", &Use::lot},
+             Column{"weight", &Use::weight}, Column{"candidates", &Use::candidates},
+             Column{"similarities", &Use::similarities}, Column{"letters", &Use::letters}, Column{"words", &Use::words},
+             Column{"sketch", &Use::sketch});
   file.table("samples", block.samples, Column{"use", &Sample::use}, Column{"rate", &Sample::rate},
              Column{"scale", &Sample::scale});
   file.array("vectors", block.vectors, row_width(block.vectors, block.samples));

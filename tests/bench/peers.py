@@ -36,12 +36,19 @@ class Model:
 
         return BertModel.from_pretrained(self.folder, num_hidden_layers=self.layers, **options).eval()
 
-    def traceable(self) -> tuple[Any, Batch]:
+    def traceable(self, attention: str = "sdpa") -> tuple[Any, Batch]:
         import torch
 
-        bert = self.load(add_pooling_layer=False)
-        bert.config.return_dict = False
-        return bert, {name: torch.tensor(values) for name, values in self.samples[0].items()}
+        class Plain(torch.nn.Module):  # type: ignore[misc]
+            def __init__(self, bert: Any) -> None:
+                super().__init__()
+                self.bert = bert
+
+            def forward(self, input_ids: Any, attention_mask: Any) -> Any:
+                return self.bert(input_ids=input_ids, attention_mask=attention_mask)[0]
+
+        example = {name: torch.tensor(values) for name, values in self.samples[0].items()}
+        return Plain(self.load(add_pooling_layer=False, attn_implementation=attention)).eval(), example
 
 
 def padded(sentences: list[list[int]]) -> Batch:
@@ -108,7 +115,7 @@ def onnx_runtime(model: Model) -> Runner:
         from onnxruntime.quantization import quantize_dynamic
         from onnxruntime.transformers.optimizer import optimize_model
 
-        bert, example = model.traceable()
+        bert, example = model.traceable("eager")
         plain = model.file("float.onnx")
         axes = {name: {0: "sentences", 1: "pieces"} for name in example}
         torch.onnx.export(bert, (), plain, kwargs=example, input_names=list(example), dynamic_axes=axes, dynamo=False)

@@ -121,7 +121,7 @@ class Bench:
 
     def agreement(self) -> None:
         """Every side's vectors meet the same sense vectors and the same rules."""
-        run = self.run(40, "--words", self.words)
+        run = self.run(80, "--words", self.words)
         batches = peers.sorted_batches(run.sentences(), 512)
 
         def senses_by(make: Callable[[peers.Model], peers.Runner]) -> dict[Any, tuple[bytes, bool]]:

@@ -30,7 +30,8 @@ struct Use {
   Pos pos = Pos::unknown;    ///< One that is counted apart has no candidates.
   Letters letters = Letters::unknown;
   std::uint8_t words = 1;  ///< More for an expression that is a target.
-  float weight = 1;        ///< How many uses it stands for.
+  std::uint32_t lot = 0;  ///< From the words of its sentence and its place there: the same in any format and precision.
+  float weight = 1;       ///< How many uses it stands for.
   /// Among the target's senses in the `SenseTable`; filled up with `no_sense`.
   std::array<std::uint16_t, most_candidates> candidates{};
   std::array<std::int16_t, most_candidates> similarities{};  ///< Cosines, in `similarity_unit`s, without any prior.

@@ -54,6 +54,10 @@ struct Normalisation {
 /// Turns off the kernels for AVX-512.
 void avoid_avx512();
 
+/// Replaces columns by the sums and differences of eight (a Hadamard transform), which spreads a spike over them. Rows
+/// and weights are mixed so before they are rounded to 8 bits. Returns by how much that multiplies their products.
+float mix(float* row, std::size_t width);
+
 void to_operand(Strided<const float> values, std::size_t rows, std::size_t width, const OperandRows& out);
 
 /// `out` is in fp32 or bf16.

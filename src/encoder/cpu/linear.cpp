@@ -61,12 +61,14 @@ std::vector<std::int8_t> quantise_weights(const Matrix& weights, float largest, 
                                           Linear& layer) {
   std::vector<std::int8_t> bytes(weights.values.size());
   const auto as_array = [&](const float* first) { return Eigen::ArrayXf::Map(first, std::ssize(smoothing.factors)); };
-  const Eigen::ArrayXf growth = as_array(smoothing.factors.data()).inverse();
-  const Eigen::ArrayXf means = as_array(smoothing.means.data()) / growth;
+  Eigen::ArrayXf means = as_array(smoothing.means.data()) * as_array(smoothing.factors.data());
+  const float gain = mix(means.data(), weights.columns);
+  const Eigen::ArrayXf growth = (gain * as_array(smoothing.factors.data())).inverse();
   Eigen::ArrayXf row;
   Eigen::ArrayXf rounded;
   for (std::size_t output = 0; output < weights.rows; ++output) {
     row = as_array(&weights.values[output * weights.columns]) * growth;
+    mix(row.data(), weights.columns);
     const float step = std::max(row.abs().maxCoeff(), 1e-30F) / largest;
     rounded = (row * (1 / step)).rint();
     Eigen::ArrayX<std::int8_t>::Map(&bytes[output * weights.columns], row.size()) = rounded.cast<std::int8_t>();

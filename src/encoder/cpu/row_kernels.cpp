@@ -1,4 +1,5 @@
 
+#include <array>
 #include <cmath>
 
 #include "encoder/cpu/kernels.hpp"
@@ -11,6 +12,10 @@
 #include <hwy/highway.h>
 
 // clang-format on
+
+// For lambdas, which GCC would leave as calls.
+#undef IN_KERNEL
+#define IN_KERNEL HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace sensedrift::encoder::cpu::HWY_NAMESPACE {
@@ -51,6 +56,42 @@ HWY_INLINE void for_each_row(const Products& products, const auto& visit) {
   }
 }
 
+constexpr std::size_t mixed_columns = 8;
+constexpr std::size_t mixed_gap = 16;  // between them; no vector is longer, so that all CPUs mix alike
+
+bool is_mixed(std::size_t width) { return width % (mixed_columns * mixed_gap) == 0; }
+
+/// Hands `take` each vector of a row that is mixed as `mix` says.
+HWY_INLINE void mix_vectors(auto value_at, std::size_t width, const auto& take) {
+  if (!is_mixed(width)) {
+    for (std::size_t at = 0; at < width; at += lanes) take(value_at(at), at);
+    return;
+  }
+  for (std::size_t number = 0; number < width / mixed_columns; number += lanes) {
+    const auto first = number / mixed_gap * mixed_gap * mixed_columns + number % mixed_gap;
+    std::array<Vector, mixed_columns> values;
+    HWY_UNROLL(8)
+    for (std::size_t at = 0; at < mixed_columns; ++at) values[at] = value_at(first + at * mixed_gap);
+    HWY_UNROLL(3)
+    for (std::size_t round = 0; round < 3; ++round) {
+      const auto before = values;
+      HWY_UNROLL(4)
+      for (std::size_t pair = 0; pair < mixed_columns / 2; ++pair) {
+        values[pair] = hn::Add(before[2 * pair], before[2 * pair + 1]);
+        values[pair + mixed_columns / 2] = hn::Sub(before[2 * pair], before[2 * pair + 1]);
+      }
+    }
+    HWY_UNROLL(8)
+    for (std::size_t at = 0; at < mixed_columns; ++at) take(values[at], first + at * mixed_gap);
+  }
+}
+
+float mix(float* row, std::size_t width) {
+  mix_vectors([row](std::size_t at) IN_KERNEL { return hn::LoadU(d, row + at); }, width,
+              [row](Vector value, std::size_t at) IN_KERNEL { hn::StoreU(value, d, row + at); });
+  return is_mixed(width) ? mixed_columns : 1;
+}
+
 struct Rounder {
   const float* values;
   Vector factor;
@@ -65,13 +106,12 @@ HWY_INLINE RowScale quantise(auto value_at, std::size_t width, const float* fact
                              std::uint8_t* bytes) {
   auto low = hn::Set(d, hwy::HighestValue<float>());
   auto high = hn::Neg(low);
-  for (std::size_t at = 0; at < width; at += lanes) {
-    const auto value = hn::Mul(value_at(at), hn::LoadU(d, factors + at));
-    hn::StoreU(value, d, scratch + at);
-
-    low = hn::Min(low, value);
-    high = hn::Max(high, value);
-  }
+  mix_vectors([=](std::size_t at) IN_KERNEL { return hn::Mul(value_at(at), hn::LoadU(d, factors + at)); }, width,
+              [&, scratch](Vector value, std::size_t at) IN_KERNEL {
+                hn::StoreU(value, d, scratch + at);
+                low = hn::Min(low, value);
+                high = hn::Max(high, value);
+              });
   const float lowest = hn::ReduceMin(d, low);
   const float step = (hn::ReduceMax(d, high) - lowest) / 255;
   const float inverse = step > 0 ? 1 / step : 0;
@@ -90,7 +130,7 @@ HWY_INLINE RowScale quantise(auto value_at, std::size_t width, const float* fact
   return {lowest, step};
 }
 
-/// Calls `value_at` once for each vector of the row, in order.
+/// Calls `value_at` once for each vector of the row.
 HWY_INLINE void store_row(auto value_at, std::size_t width, const OperandRows& out, std::size_t row) {
   void* bytes = out.bytes.row(row);
   const auto* later = out.bytes.row(row + 3);
@@ -109,12 +149,13 @@ HWY_INLINE void store_row(auto value_at, std::size_t width, const OperandRows& o
 
 void to_operand(Strided<const float> values, std::size_t rows, std::size_t width, const OperandRows& out) {
   for (std::size_t row = 0; row < rows; ++row) {
-    store_row([own = values.row(row)](std::size_t at) HWY_ATTR { return hn::LoadU(d, own + at); }, width, out, row);
+    store_row([own = values.row(row)](std::size_t at) IN_KERNEL { return hn::LoadU(d, own + at); }, width, out, row);
   }
 }
 
 void finish(const Products& products, const OperandRows& out) {
-  for_each_row(products, [&](std::size_t row, auto product) HWY_ATTR { store_row(product, products.width, out, row); });
+  for_each_row(products,
+               [&](std::size_t row, auto product) IN_KERNEL { store_row(product, products.width, out, row); });
 }
 
 HWY_INLINE Vector polynomial(Vector x, float highest, auto... lower) {
@@ -136,8 +177,8 @@ HWY_INLINE Vector gelu_of(Vector x) {
 }
 
 void gelu(const Products& products, const OperandRows& out) {
-  for_each_row(products, [&]<bool AreIntegers>(std::size_t row, ProductRow<AreIntegers> product) HWY_ATTR {
-    store_row([product](std::size_t at) HWY_ATTR { return gelu_of<AreIntegers>(product(at)); }, products.width, out,
+  for_each_row(products, [&]<bool AreIntegers>(std::size_t row, ProductRow<AreIntegers> product) IN_KERNEL {
+    store_row([product](std::size_t at) IN_KERNEL { return gelu_of<AreIntegers>(product(at)); }, products.width, out,
               row);
   });
 }
@@ -145,7 +186,7 @@ void gelu(const Products& products, const OperandRows& out) {
 void add_and_normalise(const Products& products, Strided<float> values, const Normalisation& norm,
                        const OperandRows& out) {
   const auto width = products.width;
-  for_each_row(products, [&](std::size_t row, auto product) HWY_ATTR {
+  for_each_row(products, [&](std::size_t row, auto product) IN_KERNEL {
     float* own = values.row(row);
     const float* later = values.row(row + 2);  // comes from far away, half in each pass
     auto sum = hn::Zero(d);
@@ -161,7 +202,7 @@ void add_and_normalise(const Products& products, Strided<float> values, const No
     const float mean = hn::ReduceSum(d, sum) / static_cast<float>(width);
     const float variance = std::max(hn::ReduceSum(d, squares) / static_cast<float>(width) - mean * mean, 0.0F);
     const float factor = 1 / std::sqrt(variance + norm.epsilon);
-    const auto value_at = [=](std::size_t at) HWY_ATTR {
+    const auto value_at = [=](std::size_t at) IN_KERNEL {
       __builtin_prefetch(later + (width + at) / 2);
       const auto normal = hn::MulAdd(hn::LoadU(d, own + at), hn::Set(d, factor), hn::Set(d, -mean * factor));
       const auto value = hn::MulAdd(normal, hn::LoadU(d, norm.scale + at), hn::LoadU(d, norm.shift + at));
@@ -193,6 +234,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sensedrift::encoder::cpu {
 
+HWY_EXPORT(mix);
 HWY_EXPORT(to_operand);
 HWY_EXPORT(finish);
 HWY_EXPORT(gelu);
@@ -205,6 +247,8 @@ void avoid_avx512() { hwy::DisableTargets(HWY_AVX2 - 1); }  // better targets ha
 void to_operand(Strided<const float> values, std::size_t rows, std::size_t width, const OperandRows& out) {
   HWY_DYNAMIC_DISPATCH(to_operand)(values, rows, width, out);
 }
+
+float mix(float* row, std::size_t width) { return HWY_DYNAMIC_DISPATCH(mix)(row, width); }
 
 void finish(const Products& products, const OperandRows& out) { HWY_DYNAMIC_DISPATCH(finish)(products, out); }
 

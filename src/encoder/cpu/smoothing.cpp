@@ -21,7 +21,9 @@ void Observer::see_rows(const OperandRows& rows, std::size_t count) {
   for (std::size_t row = 0; row < count; ++row) {
     const auto bytes =
         Eigen::ArrayX<std::uint8_t>::Map(reinterpret_cast<const std::uint8_t*>(rows.bytes.row(row)), peaks.size());
-    const Eigen::ArrayXf values = rows.scales[row].lowest + rows.scales[row].step * bytes.cast<float>();
+    Eigen::ArrayXf values = rows.scales[row].lowest + rows.scales[row].step * bytes.cast<float>();
+    const float gain = mix(values.data(), peaks_.size());  // a second time undoes it
+    values /= gain;
     peaks = peaks.max(values.abs());
     as_array(sums_) += values;
   }
@@ -32,8 +34,8 @@ Smoothing Observer::smoothing() const {
   Smoothing smoothing{peaks_.size()};
   if (rows_ == 0) return smoothing;
   // The sample is small, so no column is trusted to stay far below the others.
-  const auto padded = [](const auto& peaks) { return (peaks + peaks.mean() + 1e-12F).eval(); };
-  as_array(smoothing.factors) = padded(as_array(weight_peaks_)).pow(0.3F) / padded(as_array(peaks_)).pow(0.6F);
+  const auto padded = [](const auto& peaks) { return (peaks + 3 * peaks.mean() + 1e-12F).eval(); };
+  as_array(smoothing.factors) = padded(as_array(weight_peaks_)).pow(0.5F) / padded(as_array(peaks_)).pow(0.8F);
   as_array(smoothing.means) = as_array(sums_) / static_cast<float>(rows_);
   return smoothing;
 }

@@ -23,7 +23,7 @@ struct Backend : Weights {
   static constexpr std::ptrdiff_t most_passes = 3;     // one runs while one is sent and one is fetched
   static constexpr bool is_host = false;
 
-  /// With room for any batch. Under fp8, what only products read has no `numbers`.
+  /// With room for any batch. Each kernel fills the form that its readers need.
   struct Rows {
     int count = 0;
     at::Tensor numbers;
@@ -73,6 +73,7 @@ class Backend::Pass {
     all_layout_ = layout_of(batch.starts);
     target_layout_ = layout_of(targets.starts);
     only_targets_ = false;
+    next_input_ = 0;
     sums_ = at::zeros({std::ssize(targets.rows), width_}, on_device(at::kFloat));
   }
 
@@ -95,10 +96,11 @@ class Backend::Pass {
     output.count = queries.count;
     const auto& layout = only_targets_ ? target_layout_ : all_layout_;
     const auto heads = static_cast<int>(shape_.heads);
-    void* out = room_in(output, backend_.in_fp8(), width_);
+    const bool in_fp8 = next_is_fp8();
+    void* out = room_in(output, in_fp8, width_);
     if (backend_.has_short_attention) {
       return launch(Attend{queries.numbers.data_ptr(), keys.numbers.data_ptr(), values.numbers.data_ptr(),
-                           static_cast<const Tile*>(layout.data_ptr()), out, backend_.in_fp8(),
+                           static_cast<const Tile*>(layout.data_ptr()), out, in_fp8,
                            static_cast<int>(layout.size(0) / 4), heads, width_ / heads},
                     stream_.handle());
     }
@@ -118,6 +120,7 @@ class Backend::Pass {
   void project_gelu(const Rows& input, const Linear& layer, Rows& output) {
     const bool is_exact = backend_.precision == Precision::fp32;
     multiply(input, layer, output, !is_exact);
+    ++next_input_;
     if (!is_exact) return;
     auto rows = used(output);
     at::gelu_(rows);
@@ -172,6 +175,8 @@ class Backend::Pass {
   [[nodiscard]] at::Tensor send(const std::vector<std::int32_t>& values) const {
     return upload(values, backend_.device);
   }
+  /// The inputs of linear layers are made in the order of their numbers.
+  bool next_is_fp8() { return backend_.in_fp8(next_input_++); }
   static at::Tensor used(const Rows& rows) { return rows.numbers.narrow(0, 0, rows.count); }
 
   template <class Number>
@@ -189,7 +194,7 @@ class Backend::Pass {
 
   void multiply(const Rows& input, const Linear& layer, Rows& output, bool with_gelu) {
     constexpr std::int64_t step = 128;  // few shapes, whose algorithms cuBLASLt remembers
-    const bool in_fp8 = backend_.in_fp8();
+    const bool in_fp8 = layer.in_fp8;
     const auto element = [&](bool is_fp8) { return is_fp8 ? Element::fp8 : backend_.element(); };
     const auto outputs = layer.weights.size(0);
     output.count = input.count;
@@ -201,7 +206,7 @@ class Backend::Pass {
 
   void normalise(Picked first, Picked second, const Norm& norm, Rows& hidden) {
     launch(AddAndNormalise{backend_.element(), first, second, norm.scale.data_ptr(), norm.shift.data_ptr(),
-                           room_in(hidden, false, width_), backend_.in_fp8() ? room_in(hidden, true, width_) : nullptr,
+                           room_in(hidden, false, width_), next_is_fp8() ? room_in(hidden, true, width_) : nullptr,
                            hidden.count, width_, shape_.epsilon},
            stream_.handle());
   }
@@ -212,6 +217,7 @@ class Backend::Pass {
   int width_;
   std::int64_t longest_ = 0;
   bool only_targets_ = false;
+  std::size_t next_input_ = 0;
   Rows addends_;
   at::Tensor all_layout_,
       target_layout_;  ///< Tiles, or else the starts of sentences, for all queries and for the targets.
@@ -224,14 +230,16 @@ std::unique_ptr<Encoder> load_on(const Request& request, at::Device device) {
   constexpr int volta = 70;
   constexpr int ampere = 80;
   constexpr int ada = 89;
-  const Weights weights{device, request.precision};
+  const bool in_fp8 = request.precision == Precision::fp8;
+  const auto fp8_layers = static_cast<std::size_t>(in_fp8 ? (2 * request.layers.last + 2) / 5 : 0);
+  const Weights weights{device, request.precision, inputs_per_layer * fp8_layers};
   const auto shape = read_shape(request.model);
   const auto head_width = shape.width / shape.heads;
   const int capability = compute_capability(device);
   const bool has_short_attention =
       weights.element() == Element::fp16 && capability >= volta && (head_width == 32 || head_width == 64);
   if ((request.precision == Precision::bf16 && capability < ampere) ||
-      (weights.in_fp8() && (capability < ada || !has_short_attention))) {
+      (in_fp8 && (capability < ada || !has_short_attention))) {
     throw InputError{fmt::format("this GPU cannot run this model in {}.", name_of(request.precision)),
                      "Choose --precision auto, fp16 or fp32."};
   }

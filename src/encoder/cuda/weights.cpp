@@ -31,13 +31,13 @@ Weights::Norm Weights::norm(const std::vector<float>& scale, const std::vector<f
   return {converted(cuda::view_of(std::span{scale}), *this), converted(cuda::view_of(std::span{shift}), *this)};
 }
 
-Weights::Linear Weights::linear(const Matrix& weights, const std::vector<float>& bias, std::size_t /*input*/) const {
+Weights::Linear Weights::linear(const Matrix& weights, const std::vector<float>& bias, std::size_t input) const {
   const auto own_bias = converted(cuda::view_of(std::span{bias}), *this);
-  if (!in_fp8()) return {table(weights), own_bias};
+  if (!in_fp8(input)) return {table(weights), own_bias};
   constexpr float largest_fp8 = 448;
   const auto floats = view_of(weights);
   const float factor = std::max(floats.abs().max().item<float>(), 1e-30F) / largest_fp8;
-  return {floats.div(factor).to(at::kFloat8_e4m3fn).view(at::kByte).to(device), own_bias, factor};
+  return {floats.div(factor).to(at::kFloat8_e4m3fn).view(at::kByte).to(device), own_bias, factor, true};
 }
 
 Weights::Gauge Weights::gauge(encoder::Gauge gauge) const {

@@ -26,8 +26,9 @@ at::Tensor upload(const Numbers& values, at::Device device) {
 
 /// Puts a model on a device.
 ///
-/// Under fp8 only the matrix products take it, and the rest is fp16. Its scales are frozen: each matrix of weights
-/// has one from its largest, and their inputs need none, since BERT's lie well inside fp8's range of 448.
+/// Under fp8 only the matrix products of the early layers take it, and the rest is fp16: later layers mend an early
+/// error, but nothing mends a late one. Its scales are frozen. Each matrix of weights has one from its largest, and
+/// their inputs need none, since BERT's lie well inside fp8's range of 448.
 struct Weights {
   using Vocabulary = at::Tensor;
   using Table = at::Tensor;
@@ -36,6 +37,7 @@ struct Weights {
     at::Tensor weights;  ///< Outputs by inputs. fp8 is held as bytes.
     at::Tensor bias;
     float factor = 1;
+    bool in_fp8 = false;
   };
 
   struct Norm {
@@ -50,8 +52,9 @@ struct Weights {
 
   at::Device device;
   config::Precision precision;
+  std::size_t fp8_inputs;  ///< Numbered as in `input_widths`.
 
-  [[nodiscard]] bool in_fp8() const { return precision == config::Precision::fp8; }
+  [[nodiscard]] bool in_fp8(std::size_t input) const { return input < fp8_inputs; }
   [[nodiscard]] Element element() const;
   [[nodiscard]] at::ScalarType type() const;
 
