@@ -72,7 +72,7 @@ WordNet::WordNet(fs::path database, std::span<const SuffixRule> rules)
     throw InputError{fmt::format("there is no WordNet database in {}.", database_.string()),
                      "./run build installs it."};
   }
-  for (std::size_t pos = 0; pos < content_pos_count; ++pos) data_.emplace_back(data_file(database_, pos));
+
   index_text_ = read_file(file);
   lemma_text_ = with_spaces(index_text_);
   for (const auto line : split(index_text_, "\n")) {
@@ -93,6 +93,7 @@ WordNet::WordNet(fs::path database, std::span<const SuffixRule> rules)
   }
   std::ranges::sort(index_, {},
                     [](const IndexLine& line) { return std::tie(line.lemma, line.pos, line.rank, line.key); });
+  for (std::size_t pos = 0; pos < content_pos_count; ++pos) data_.emplace_back(data_file(database_, pos));
   for (const auto& line : index_) by_synset_.push_back(&line);
   std::ranges::stable_sort(by_synset_, {}, [](const IndexLine* line) { return std::pair{line->pos, line->position}; });
 }

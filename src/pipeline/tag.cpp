@@ -45,7 +45,7 @@ class Worker {
         work_{work},
         blocks_{study.folder().blocks(table.made_from), rank, std::chrono::seconds{study.settings().save_every}} {}
 
-  /// With a GPU it returns while the lease runs, so that the next is read and the last is written meanwhile.
+  /// With a GPU it returns while the lease runs, so that others are read and written meanwhile.
   void take(std::size_t index) {
     const auto& lease = work_.leases[index];
     if (!tagger_ || target_set_ != lease.target_set) {
@@ -55,8 +55,8 @@ class Worker {
     }
     const bool overlaps = !study_.embedder().encoder().is_on_host();
     running_.push_back(std::async(overlaps ? std::launch::async : std::launch::deferred,
-                                  [this, &lease, &tagger = *tagger_] { return tagger.tag(read(lease)); }));
-    settle(overlaps ? 2 : 0);
+                                  [this, &lease, &tagger = *tagger_] { blocks_.add(tagger.tag(read(lease))); }));
+    settle(overlaps ? 3 : 0);
   }
 
   /// What is finished is kept, also after a failure.
@@ -64,6 +64,7 @@ class Worker {
     try {
       settle(0);
     } catch (...) {
+      running_.clear();
       blocks_.flush();
       throw;
     }
@@ -83,7 +84,7 @@ class Worker {
     while (running_.size() > most_running) {
       auto oldest = std::move(running_.front());
       running_.pop_front();
-      blocks_.add(oldest.get());
+      oldest.get();
     }
   }
 
@@ -94,7 +95,7 @@ class Worker {
   store::BlockWriter blocks_;
   std::optional<senses::Tagger> tagger_;
   std::uint32_t target_set_ = 0;
-  std::deque<std::future<Block>> running_;
+  std::deque<std::future<void>> running_;
 };
 
 void report(ranks::World& world, const senses::Embedder& embedder, std::uint64_t pieces, double seconds) {

@@ -91,22 +91,36 @@ BlockWriter::BlockWriter(const fs::path& blocks, int rank, std::chrono::seconds 
     : folder_{blocks / fmt::format("rank-{:04}", rank)}, interval_{interval} {}
 
 void BlockWriter::add(Block part) {
-  if (block_ && block_->coverage.targets != part.coverage.targets) flush();
+  std::unique_lock lock{mutex_};
+  std::optional<Block> of_other_targets;
+  if (block_ && block_->coverage.targets != part.coverage.targets) of_other_targets.swap(block_);
   if (block_) {
     merge(*block_, std::move(part));
   } else {
     block_ = std::move(part);
   }
-  const auto bytes = block_->uses.size() * sizeof(Use) + block_->vectors.size();
-  if (bytes >= most_block_bytes || std::chrono::steady_clock::now() - last_write_ >= interval_) flush();
+  std::optional<Block> full;
+  const auto now = std::chrono::steady_clock::now();
+  if (block_->uses.size() * sizeof(Use) + block_->vectors.size() >= most_block_bytes ||
+      now - last_write_ >= interval_) {
+    full.swap(block_);
+    last_write_ = now;
+  }
+  lock.unlock();
+  write_out(of_other_targets);
+  write_out(full);
 }
 
 void BlockWriter::flush() {
-  if (!block_) return;
-  write(folder_ / (hex(hash_of(block_->coverage.shards, block_->coverage.targets, block_->coverage.versions)) + ".h5"),
-        *block_);
+  const std::scoped_lock lock{mutex_};
+  write_out(block_);
   block_.reset();
-  last_write_ = std::chrono::steady_clock::now();
+}
+
+void BlockWriter::write_out(const std::optional<Block>& block) const {
+  if (!block) return;
+  const auto& coverage = block->coverage;
+  write(folder_ / (hex(hash_of(coverage.shards, coverage.targets, coverage.versions)) + ".h5"), *block);
 }
 
 Survey survey_blocks(const fs::path& blocks, std::uint64_t made_from, const Plan& plan) {

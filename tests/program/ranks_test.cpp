@@ -26,6 +26,20 @@ TEST_F(Ranks, AndThreadsOfAnyNumberWriteTheSameTables) {
   EXPECT_THAT(writers, ElementsAre("rank-0000", "rank-0001", "rank-0002"));
 }
 
+// The simulated GPU takes the tagger's other way: batches of one shard, several leases at once, scores from kernels.
+TEST_F(Ranks, OnASimulatedGpuGiveTheCpusCounts) {
+  if (attempt("type tag_with").status != 0) GTEST_SKIP() << "no libtorch";
+  write_corpus(8, 40);
+  run("sensedrift run a.toml --out run --precision fp32");
+  const auto on_cpu = tables("run");
+  for (const std::string launcher : {"", "ranks 2"}) {
+    EXPECT_THAT(
+        run("rm -r run/blocks run/tables; " + launcher + " tag_with run simulated; sensedrift reduce --out run"),
+        HasSubstr("cuda fp32"));
+    EXPECT_EQ(tables("run").at("shares.tsv"), on_cpu.at("shares.tsv"));
+  }
+}
+
 TEST_F(Ranks, ThatOutnumberTheShardsDoNotHang) {
   write_corpus(1, 20);
   const auto alone = succeed(scratch.path(), "sensedrift run a.toml --out same");

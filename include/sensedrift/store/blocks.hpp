@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -12,6 +13,7 @@
 namespace sensedrift::store {
 
 /// Gathers a rank's work, and writes it as a block when enough time has passed or enough has come together.
+/// Several threads may add to it, and each writes what it completes.
 class BlockWriter {
  public:
   BlockWriter(const std::filesystem::path& blocks, int rank, std::chrono::seconds interval);
@@ -20,7 +22,10 @@ class BlockWriter {
   void flush();
 
  private:
+  void write_out(const std::optional<Block>& block) const;
+
   std::filesystem::path folder_;
+  std::mutex mutex_;
   std::chrono::seconds interval_;
   std::chrono::steady_clock::time_point last_write_ = std::chrono::steady_clock::now();
   std::optional<Block> block_;
