@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same blocks and settings give other results.
-constexpr int revision = 4;
+constexpr int revision = 5;
 
 InputError unfinished(const store::RunFolder& folder, const std::string& cause) {
   return {cause,

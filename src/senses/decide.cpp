@@ -17,8 +17,8 @@ namespace {
 constexpr std::size_t most_anchors = 512;
 constexpr std::size_t most_neighbours = 10;
 constexpr std::size_t uses_per_neighbour = 5;
-constexpr int rounds = 3;
-constexpr float own_weight = 0.3F;
+constexpr int rounds = 5;
+constexpr float own_weight = 0.2F;
 /// A use whose own best sense leads its neighbours' by this much keeps it, so that a rare sense is not outvoted.
 constexpr float clear_lead = 0.1F;
 /// Turns scores into logarithmic odds.
