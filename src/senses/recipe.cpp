@@ -20,9 +20,10 @@ Recipe recipe_for(config::Method method, const encoder::ModelShape& model, std::
   }
   const bool by_paper = method == config::Method::paper;
   // Layers 9 and 10 of 12, and the same part of a deeper or a shallower model.
-  const int last = last_layer.value_or(by_paper ? layers : (layers * 10 + 11) / 12);
+  const int usual = by_paper ? layers : (layers * 10 + 11) / 12;
+  const int last = last_layer.value_or(usual);
   if (by_paper) return {.layers = {last, last}, .most_examples = 10};
-  return {.layers = {std::max(1, last - 1), last},
+  return {.layers = {last < usual ? last : std::max(1, last - 1), last},
           .standardise = true,
           .add_full_stops = true,
           .all_sources = true,
