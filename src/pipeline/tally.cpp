@@ -101,6 +101,7 @@ std::vector<TaggedUse> tally(const Merge& merge, std::size_t target, std::span<c
   auto counts = describe_groups(merge, senses, groups, verdicts);
   std::map<std::pair<Pos, std::uint32_t>, double> apart;
   std::map<std::uint32_t, double> totals;
+  trends::SampleSizes sizes;
   std::vector<TaggedUse> tagged;
   for (std::size_t index = 0; index < uses.size(); ++index) {
     const auto& use = uses[index];
@@ -118,11 +119,12 @@ std::vector<TaggedUse> tally(const Merge& merge, std::size_t target, std::span<c
     if (decision.sense == no_sense) word.other_uses += use.weight;
     row.sense = decision.sense == no_sense ? static_cast<std::uint32_t>(senses.size()) : groups[decision.sense];
     counts[row.sense].by_epoch[epoch] += use.weight;
+    ++sizes[epoch];
   }
   add_kinds(results, word, apart, totals);
   if (!results.words.empty()) word.first_use = results.words.back().first_use + results.words.back().use_count;
   word.use_count = tagged.size();
-  const auto rows = trends::add_word(results, std::move(word), counts, merge.periods);
+  const auto rows = trends::add_word(results, std::move(word), counts, merge.periods, sizes);
   for (auto& use : tagged) {
     if (use.sense != no_row) use.sense = rows[use.sense];
   }

@@ -18,11 +18,12 @@ struct History {
   std::vector<const SenseCounts*> senses;
   std::vector<std::uint32_t> epochs;
   Series counts, shares, fitted;
+  Series seen;  ///< The counts within the sample.
   double uses = 0;
   std::size_t degree = 0;
 };
 
-History fit(const std::vector<SenseCounts>& senses, const std::vector<Epoch>& epochs) {
+History fit(const std::vector<SenseCounts>& senses, const std::vector<Epoch>& epochs, const SampleSizes& sizes) {
   History history;
   std::map<std::uint32_t, double> totals;
   for (const auto& sense : senses) {
@@ -42,9 +43,11 @@ History fit(const std::vector<SenseCounts>& senses, const std::vector<Epoch>& ep
   for (const auto* sense : history.senses) {
     auto& counts = history.counts.emplace_back();
     auto& shares = history.shares.emplace_back();
+    auto& seen = history.seen.emplace_back();
     for (const auto& [epoch, total] : totals) {
       counts.push_back(sense->by_epoch.contains(epoch) ? sense->by_epoch.at(epoch) : 0);
       shares.push_back(counts.back() / total);
+      seen.push_back(sizes.contains(epoch) ? shares.back() * sizes.at(epoch) : counts.back());
     }
     history.fitted.push_back(maths::fit_polynomial(years, shares, static_cast<int>(history.degree)));
   }
@@ -74,7 +77,7 @@ void add_scores(WordSummary& word, const History& history, const Periods& period
 
 void add_changes(Results& results, const History& history, std::size_t first_sense) {
   const auto row = [&](std::size_t sense) { return static_cast<std::uint32_t>(first_sense + sense); };
-  for (const auto& change : find_changes(history.counts, history.fitted)) {
+  for (const auto& change : find_changes(history.seen, history.fitted)) {
     const auto winner = history.senses[change.new_sense]->vector;
     for (std::size_t other = 0; other < history.senses.size() && !winner.empty(); ++other) {
       if (history.senses[other]->vector.empty()) continue;
@@ -93,8 +96,8 @@ void add_changes(Results& results, const History& history, std::size_t first_sen
 }  // namespace
 
 std::vector<std::uint32_t> add_word(Results& results, WordSummary word, const std::vector<SenseCounts>& senses,
-                                    const Periods& periods) {
-  const auto history = fit(senses, results.epochs);
+                                    const Periods& periods, const SampleSizes& sizes) {
+  const auto history = fit(senses, results.epochs, sizes);
   const auto first_sense = results.senses.size();
   std::vector<std::uint32_t> rows(senses.size());
   for (std::size_t index = 0; index < history.senses.size(); ++index) {

@@ -167,5 +167,19 @@ TEST_F(CountsFile, NamesTheLineOfAFault) {
   EXPECT_THAT(input_error([&] { read("word\tcount\ngay\t1\n"); }), HasSubstr("word, sense, pos, epoch and count"));
 }
 
+TEST(Margin, RestsOnTheUsesThatWereTagged) {
+  const auto margin = [](double scale, const trends::SampleSizes& sizes) {
+    Results results{.epochs = {{.time = 1900}, {.time = 1910}}};
+    trends::add_word(results, {"a"},
+                     {{.key = "new", .by_epoch = {{0, 4 * scale}, {1, 6 * scale}}},
+                      {.key = "old", .by_epoch = {{0, 6 * scale}, {1, 4 * scale}}}},
+                     {}, sizes);
+    return results.changes.at(0).margin;
+  };
+  EXPECT_GT(margin(1000, {}), 0);
+  EXPECT_NEAR(margin(1000, {{0, 10}, {1, 10}}), margin(1, {}), 1e-9);
+  EXPECT_LT(margin(1, {}), 0);
+}
+
 }  // namespace
 }  // namespace sensedrift::testing

@@ -27,9 +27,12 @@ struct Periods {
   std::optional<std::uint32_t> focus;
 };
 
+/// How many uses of an epoch were really tagged, where the counts are estimates from a sample.
+using SampleSizes = std::map<std::uint32_t, double>;
+
 /// Appends a word to every table of the results. Its senses go in order of their keys; those without a use are dropped.
 /// Returns the row of each in `Results::senses`.
 std::vector<std::uint32_t> add_word(Results& results, WordSummary word, const std::vector<SenseCounts>& senses,
-                                    const Periods& periods);
+                                    const Periods& periods, const SampleSizes& sizes = {});
 
 }  // namespace sensedrift::trends
