@@ -24,8 +24,9 @@ std::vector<float> TargetRows::average(const std::vector<float>& sums) const {
   auto* vector = vectors.data();
   for (const auto [begin, end] : spans) {
     const float share = 1.0F / static_cast<float>((end - begin) * layers);
-    for (auto row = static_cast<std::size_t>(begin); row < static_cast<std::size_t>(end); ++row) {
-      for (std::size_t column = 0; column < width; ++column) vector[column] += share * sums[row * width + column];
+    for (auto row = begin; row < end; ++row) {
+      const float* sum = &sums[static_cast<std::size_t>(row) * width];
+      for (std::size_t column = 0; column < width; ++column) vector[column] += share * sum[column];
     }
     vector += width;
   }

@@ -1,9 +1,11 @@
 """A run folder of sensedrift, for timing `tag` and for taking other vectors down its path."""
 
+import csv
 import re
 import shutil
 import subprocess
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +73,16 @@ class Run:
             (shard, word, words): (keys.get(sense, b""), 0 < confidence < 1)
             for shard, word, words, sense, confidence in zip(*columns, strict=True)
         }
+
+    def shares(self) -> dict[tuple[str, str], dict[str, float]]:
+        """After tagging, by word and epoch. It leaves their counts in `uses`."""
+        call(self.programs / "sensedrift", "reduce", "--out", self.folder, "--senses", "fine")
+        shares: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+        self.uses: dict[tuple[str, str], float] = defaultdict(float)
+        for row in csv.DictReader((self.folder / "tables/shares.tsv").read_text().splitlines(), delimiter="\t"):
+            shares[row["word"], row["epoch"]][row["sense"]] = float(row["share"])
+            self.uses[row["word"], row["epoch"]] += float(row["count"])
+        return shares
 
     def targets(self) -> str:
         with h5py.File(self.folder / "plan.h5") as file:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import peers
+
 from runs import Run, call, copy_corpus
 
 TEN_WORDS = "address,bank,economy,energy,interest,plant,power,space,trade,union"
 ALL_LAYERS, OUR_LAYERS, FEWEST_LAYERS = 12, 10, 7
-PARTS = ("peers", "agreement", "cores", "host")
+PARTS = ("peers", "agreement", "cores", "host", "sampling")
 ONLY_AVX2 = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "CT2_FORCE_CPU_ISA": "AVX2",
@@ -173,6 +174,24 @@ class Bench:
             },
         )
 
+    def sampling(self) -> None:
+        print(
+            "\nWhat --max-uses saves on all addresses, and the mean total variation of a decade's shares where it samples"
+        )
+        for most in ("auto", 200, 50):
+            ten, whole = (self.run(1, "--words", words, "--max-uses", most) for words in (TEN_WORDS, self.words))
+            ten.tag("--device", self.device)
+            whole.tag_with("nothing")
+            if most == "auto":
+                exact = ten.shares()
+            errors = [
+                sum(abs(shares.get(sense, 0) - exact[cell].get(sense, 0)) for sense in shares | exact[cell]) / 2
+                for cell, shares in ten.shares().items()
+                if most != "auto" and ten.uses[cell] > int(most)
+            ]
+            error = statistics.mean(errors or [0])
+            print(f"  {most:>4}: ten words {ten.pieces:9,} pieces, off by {error:.3f}; a vocabulary {whole.pieces:9,}")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -189,7 +208,9 @@ def main() -> None:
         os.environ.update(ONLY_AVX2)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
-        work = dict(zip(PARTS, (bench.against_peers, bench.agreement, bench.cores, bench.host), strict=True))
+        work = dict(
+            zip(PARTS, (bench.against_peers, bench.agreement, bench.cores, bench.host, bench.sampling), strict=True)
+        )
         for part in options.parts or (PARTS[:2] if options.gpu or options.avx2 else PARTS):
             work[part]()
 

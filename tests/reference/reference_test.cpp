@@ -117,7 +117,7 @@ TEST_P(Models, VectorsOfEveryWordOfASample) {
   for (const encoder::Layers layers : {encoder::Layers{9, 10}, {12, 12}}) {
     const auto [fp32, int8] = compare_vectors(model, sentences, layers);
     EXPECT_GE(fp32, 0.9999);
-    EXPECT_GE(int8, 0.97);
+    EXPECT_GE(int8, 0.99);
   }
 }
 

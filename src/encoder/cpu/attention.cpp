@@ -105,7 +105,7 @@ HWY_INLINE void transpose(Strided<const float> from, std::size_t rows, std::size
 }
 
 /// From pairs of neighbouring columns to pairs of neighbouring rows.
-HWY_INLINE void pair_rows(Strided<const float> from, std::size_t rows, Strided<float> to) {
+[[maybe_unused]] HWY_INLINE void pair_rows(Strided<const float> from, std::size_t rows, Strided<float> to) {
   const hn::Rebind<std::uint16_t, Floats> d_halves;
   for (std::size_t row = 0; row < rows; row += 2) {
     for (std::size_t column = 0; column < to.stride; column += lanes) {
@@ -126,7 +126,7 @@ HWY_INLINE Vector power_of_two(Vector x) {
   const auto whole = hn::Add(x, rounder);
   const auto rest = hn::Sub(x, hn::Sub(whole, rounder));
   auto power = hn::Set(d, 1.3333558e-3F);
-  for (const float coefficient : {9.6181291e-3F, 5.5504109e-2F, 0.24022651F, 0.69314718F, 1.0F}) {
+  for (const float coefficient : {9.6181291e-3F, 5.5504109e-2F, 0.24022651F, std::numbers::ln2_v<float>, 1.0F}) {
     power = hn::MulAdd(power, rest, hn::Set(d, coefficient));
   }
   return hn::BitCast(d, hn::Add(hn::BitCast(d_bits, power), hn::ShiftLeft<23>(hn::BitCast(d_bits, whole))));

@@ -5,6 +5,7 @@
 namespace sensedrift::encoder::cuda {
 namespace {
 
+// NOLINTBEGIN(modernize-avoid-c-arrays, modernize-use-std-numbers): device code has neither
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 namespace wmma = nvcuda::wmma;
 
@@ -111,6 +112,7 @@ __global__ void attend(Attend /*job*/) {
   __trap();
 }
 #endif
+// NOLINTEND(modernize-avoid-c-arrays, modernize-use-std-numbers)
 
 }  // namespace
 

@@ -21,7 +21,7 @@ __device__ float warp_max(float value) {
 /// A lane's part of a row.
 struct Row {
   int width;
-  Chunk<float> chunks[chunks_per_lane];
+  Chunk<float> chunks[chunks_per_lane];  // NOLINT(modernize-avoid-c-arrays): device code has no std::array
 
   /// Visits each chunk with its first column.
   template <class Visit>
