@@ -35,7 +35,10 @@ Leases leases_left(const Plan& plan, const std::vector<std::vector<bool>>& cover
     }
     if (!all.target_sets[set->second].empty()) shards_by_set[set->second].push_back(shard);
   }
-  for (const auto& [set, shards] : shards_by_set) {
+  for (auto& [set, shards] : shards_by_set) {
+    if (ranks > 1) {
+      std::ranges::stable_sort(shards, std::greater{}, [&](std::uint32_t shard) { return plan.shards[shard].words; });
+    }
     const auto most = words_to_read(plan, all.target_sets[set], words);
     auto left = words_in(plan, {set, shards});
     std::uint64_t room = 0;

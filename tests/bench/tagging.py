@@ -50,7 +50,8 @@ class Bench:
             # The first has no switch that holds it to AVX2, and the second needs more.
             del self.peers["ONNX Runtime int8"], self.peers["PyTorch bf16"]
         self.model = call(options.programs / "sensedrift", "fetch").stdout.strip()
-        self.vocabulary = self.run(8)
+        self.thin = 4 if options.avx2 else 1  # which takes four times as long
+        self.vocabulary = self.run(8 * self.thin)
         self.samples = peers.sorted_batches(thinned(self.vocabulary.sentences(), 14_000), 512)
         self.words = self.vocabulary.targets()
 
@@ -68,7 +69,10 @@ class Bench:
         sizes = (8192, 16384, 32768, 65536) if self.options.gpu else (256, 512, 1024)
         # Runs of neighbours in length, so that the sample has no more padding than the whole.
         trials = {size: peers.sorted_batches(sentences, size) for size in sizes}
-        trials = {size: batches[:: max(1, len(batches) * size // (16 * sizes[-1]))] for size, batches in trials.items()}
+        trials = {
+            size: batches[:: max(1, len(batches) * size // (16 // self.thin * sizes[-1]))]
+            for size, batches in trials.items()
+        }
         runner(trials[sizes[0]][:4])
         speeds = {size: peers.speed(runner, batches) for size, batches in trials.items()}
         best = max(speeds, key=lambda size: speeds[size])
@@ -87,7 +91,7 @@ class Bench:
                 if layers not in best or speed > best[layers][0]:
                     best[layers] = (speed, name, runner, size)
         script = peers.pytorch(self.cut_to(ALL_LAYERS), "float32", self.device, pooled=False)
-        shuffled = sorted(sentences, key=lambda sentence: hash(tuple(sentence)))[: 6400 if gpu else 160]
+        shuffled = sorted(sentences, key=lambda sentence: hash(tuple(sentence)))[: 6400 if gpu else 160 // self.thin]
         usual = peers.speed(script, [peers.padded(shuffled[at : at + 32]) for at in range(0, len(shuffled), 32)])
         print(f"  {'the usual script':30}{ALL_LAYERS} layers{usual:11,.0f} pieces/s: fp32, unsorted batches of 32")
 
@@ -102,7 +106,7 @@ class Bench:
                 statistics.harmonic_mean([peers.speed(runner, part) for part in parts], map(int, weights))
             )
 
-        ten = self.run(1, "--words", TEN_WORDS, times=40 if gpu else 1)
+        ten = self.run(self.thin, "--words", TEN_WORDS, times=40 if gpu else 1)
         for title, run in (("A whole vocabulary", whole), ("Ten words", ten)):
             sentences = run.sentences()
             sides = {"sensedrift tag": tagging(run)}
@@ -175,9 +179,7 @@ class Bench:
         )
 
     def sampling(self) -> None:
-        print(
-            "\nWhat --max-uses saves on all addresses, and the mean total variation of a decade's shares where it samples"
-        )
+        print("\n--max-uses: the pieces, and the total variation of a decade's shares where it samples")
         for most in ("auto", 200, 50):
             ten, whole = (self.run(1, "--words", words, "--max-uses", most) for words in (TEN_WORDS, self.words))
             ten.tag("--device", self.device)
