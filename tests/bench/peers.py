@@ -93,7 +93,10 @@ def openvino(model: Model, int8: bool) -> Runner:
             with contextlib.redirect_stdout(sys.stderr):
                 converted = nncf.quantize(converted, nncf.Dataset(model.samples), model_type=nncf.ModelType.TRANSFORMER)
         ov.save_model(converted, file)
-    queue = ov.AsyncInferQueue(ov.Core().compile_model(file, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT"}))
+    hints = {"PERFORMANCE_HINT": "THROUGHPUT"}
+    if os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2":
+        hints["INFERENCE_PRECISION_HINT"] = "f32"  # it would still choose bf16, and then fail
+    queue = ov.AsyncInferQueue(ov.Core().compile_model(file, "CPU", hints))
 
     def run(batches: list[Batch]) -> list[Any]:
         states: list[Any] = [None] * len(batches)
