@@ -1,9 +1,7 @@
-# What `./run bench --gpu` compares with.
+# For `./run bench --gpu`, which adds tests/bench/gpu-requirements.txt.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
-  - pytorch=2.10.0=cuda129_mkl*
-  - transformers=5.17.0
-  - h5py=3.16.0
+  - python=3.12
+  - pip
