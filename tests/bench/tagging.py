@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import peers
-
 from runs import Run, call, copy_corpus
 
 TEN_WORDS = "address,bank,economy,energy,interest,plant,power,space,trade,union"
