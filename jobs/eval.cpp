@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <iostream>
@@ -10,6 +11,10 @@
 #include "sensedrift/eval/words.hpp"
 #include "sensedrift/eval/wsd.hpp"
 #include "sensedrift/pipeline/stages.hpp"
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/eval/change.hpp"
+#include "sensedrift/eval/dwug.hpp"
+#include "sensedrift/ranks/crew.hpp"
 
 namespace sensedrift::jobs {
 namespace {
@@ -64,6 +69,41 @@ void evaluate_words(Study& study, Arguments /*corpus*/) {
   eval::score_words(std::cout, sections, study.lemmatizer(), study.listed_compounds());
 }
 
+void evaluate_run(Study& /*study*/, Arguments paths) {
+  // A run folder is known by its results, so either may come first.
+  const std::size_t run = std::filesystem::exists(store::RunFolder{paths[0]}.results()) ? 0 : 1;
+  eval::score_change(std::cout, eval::read_ratings(paths[1 - run]), query::RunView{store::RunFolder{paths[run]}});
+}
+
+/// By the same stages as any corpus.
+void evaluate_change(const Call& call, ranks::World& world) {
+  auto values = call.values;
+  std::optional<TemporaryFolder> temporary;
+  eval::Ratings ratings;
+  const auto chosen = ranks::Crew{world, 1, {}}.from_first([&] {
+    ratings = eval::read_ratings(call.arguments[1]);
+    if (!values.has("out")) values.set("out", temporary.emplace().path(), {});
+    const Study study{config::Settings{values}, world.placement()};
+    study.open_folder();
+    const auto corpus = study.folder().root() / "rated-uses.conllu";
+    auto paths = eval::write_dwug_corpus(call.arguments[1], corpus);
+    for (auto& word : paths) std::ranges::replace(word, ' ', '_');
+    paths.insert(paths.begin(), {values["out"], corpus});
+    return paths;
+  });
+  values.set("out", chosen[0], {});
+  values.set("corpus", chosen[1], {});
+  values.set("words", fmt::format("{}", fmt::join(std::span{chosen}.subspan(2), ",")), {});
+  values.set("repeats", "keep", {});
+  Study study{config::Settings{values}, world.placement()};
+  pipeline::prepare(study, world, pipeline::Rescan::if_files_changed);
+  pipeline::tag(study, world);
+  world.on_first([&] {
+    pipeline::reduce(study);
+    eval::score_change(std::cout, ratings, query::RunView{study.folder()});
+  });
+}
+
 struct Evaluation {
   std::string_view name;
   std::size_t arguments;
@@ -76,9 +116,11 @@ constexpr auto evaluations = std::to_array<Evaluation>({{"wsd", 2, evaluate_sens
                                                         {"groups", 1, evaluate_groups},
                                                         {"uses", 1, evaluate_uses},
                                                         {"uses", 2, evaluate_uses},
-                                                        {"words", 1, evaluate_words}});
+                                                        {"words", 1, evaluate_words},
+{"change", 2, evaluate_run}});
 
 void evaluate(const Call& call, ranks::World& world) {
+  if (call.arguments[0] == "change" && call.arguments.size() == 2) return evaluate_change(call, world);
   world.on_first([&] {
     const auto arguments = std::span{call.arguments}.subspan(1);
     const auto* found = std::ranges::find_if(evaluations, [&](const Evaluation& evaluation) {
@@ -98,10 +140,12 @@ void evaluate(const Call& call, ranks::World& world) {
 
 Job eval_job() {
   auto options = tagger_options();
-  options.insert(options.end(), {"compounds", "senses", "groups"});
+  options.insert(options.end(), {"compounds", "senses", "groups", "out"});
   return {"eval",
-          {"uses|wsd|examples|groups|precision|words", "[DATA]", "[KEY|DIR]"},
-          "Score the tagger, or the finding of words and lemmas, on text that was checked",
+          {"change|uses|wsd|examples|groups|precision|words", "[DATA]", "[KEY|DIR]"},
+          "Score the ranking of change, the tagger, or the finding of words, against what people judged",
+          "sensedrift eval change dwug_en                                   rated uses of two periods\n  "
+          "sensedrift eval change ratings.tsv runs/demo                     a run, against a table of ratings\n  "
           "sensedrift eval uses checked.tsv [runs/demo]                     a filled table of uses\n  "
           "sensedrift eval wsd senseval2.data.xml senseval2.gold.key.txt    sense-tagged text\n  "
           "sensedrift eval examples --inventory senses.xlsx                 held-out dictionary examples\n  "

@@ -19,7 +19,7 @@ void run(const Call& call, ranks::World& world) {
 Job run_job() {
   return {"run",
           {},
-          "Do every stage that is out of date, and print the clearest changes",
+          "Do every stage that is out of date, and print the largest changes",
           "sensedrift run --corpus letters/ --out runs/letters --words plant,energy,gay",
           stage_options(),
           {},

@@ -13,7 +13,7 @@ find . -type f \( -path './src/*' -o -path './include/*' -o -path './jobs/*' \) 
       for (name in names) floor[names[name]] = level
     }
     owner["^boost/program_options"] = "jobs"
-    owner["^(ATen|c10|torch|oneapi|hwy)/|^(cuda|cublas|mma|dnnl)"] = "encoder"
+    owner["^(ATen|c10|torch|oneapi)/|^(cuda|cublas|mma|dnnl)"] = "encoder"
     owner["^(highfive/|hdf5|H5)"] = "store"
     owner["^curl/"] = "fetch"
     owner["^mpi[.]h"] = "ranks"

@@ -21,6 +21,11 @@ endfunction()
 add_tests(module_tests modules)
 add_tests(program_tests program)
 add_tests(reference_tests reference)
+
+add_executable(invent_run bench/invent_run.cpp)
+target_link_libraries(invent_run PRIVATE sensedrift_core)
+set_target_properties(invent_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 find_package(Boost CONFIG QUIET COMPONENTS context)
 if(TARGET torch_backend AND TARGET Boost::context)
   # The CUDA kernels as C++, against the headers in simulated_gpu/.

@@ -77,6 +77,17 @@ std::vector<fs::path> files_under(const fs::path& folder, std::string_view exten
   return files;
 }
 
+TemporaryFolder::TemporaryFolder() {
+  auto name = (fs::temp_directory_path() / "sensedrift-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error{errno, std::generic_category(), "cannot make " + name};
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 AtomicFile::AtomicFile(fs::path target) : target_{std::move(target)}, temporary_{target_} {
   // Processes on several hosts may write one target, so a process id would not do.
   temporary_ += fmt::format(".{:08x}{}", std::random_device{}(), temporary_extension);

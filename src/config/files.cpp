@@ -35,6 +35,7 @@ namespace {
 std::string text_of(const Option& option, const toml::node& node) {
   if (node.is_string()) return node.value_or(std::string{});
   if (node.is_integer()) return std::to_string(node.value_or(std::int64_t{0}));
+  if (node.is_floating_point() && option.kind == Kind::fraction) return fmt::format("{}", node.value_or(0.0));
   if (option.name == "periods" && node.is_table()) {
     std::string text;
     for (const auto& [name, date] : *node.as_table()) text += fmt::format("{}={},", name.str(), text_of(option, date));

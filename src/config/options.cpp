@@ -62,8 +62,14 @@ constexpr auto all_options = std::to_array<Option>({
     {"periods", "NAME=DATES,...", "", text, results, "epochs of your own, such as early=1810-1860,late=1960-2010"},
     {"senses", "groups|fine", "groups", choice, results, "whether near-twin senses are reported as one"},
     {"groups", "FILE|none", "", path, results, "a table of your own groups: sense, group"},
-    {"reference", "EPOCH", "", text, results, "scores start from this epoch (default: each word's first)"},
-    {"focus", "EPOCH", "", text, results, "scores end at this epoch (default: each word's last)"},
+    {"checked", "FILE|none", "", path, results, "a checked sample from `uses`, to undo the tagger's errors in shares"},
+    {"where", "COLUMN=A,B;...|none", "", text, results, "count only these documents; != leaves some out"},
+    {"split", "COLUMN|none", "", text, results, "also write the tables for each value of this column of metadata"},
+    {"control", "COLUMN|none", "", text, results, "hold the mix of this column's values constant (default: genre)"},
+    {"min-confidence", "0.N", "0", fraction, results, "count only uses that are tagged with this confidence"},
+    {"fdr", "0.N", "0.05", fraction, results, "the share of findings that may be chance"},
+    {"reference", "EPOCHS", "", text, results, "scores start from these (default: a word's first quarter)"},
+    {"focus", "EPOCHS", "", text, results, "scores end at these (default: a word's last quarter)"},
     {"counts", "FILE", "", path, call, "for reduce: counts from any tagger, in place of a corpus"},
 });
 
@@ -101,6 +107,13 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
       const auto parsed = parse_number<int>(value).value_or(0);
       if (parsed < 1) throw reject("Give a whole number above 0.");
       return std::to_string(parsed);
+    }
+    case fraction: {
+      auto digits = std::string{trim(value.substr(0, value.size() - (value.ends_with('%') ? 1 : 0)))};
+      std::ranges::replace(digits, ',', '.');
+      const double parsed = parse_number<double>(digits).value_or(-1) / (value.ends_with('%') ? 100 : 1);
+      if (parsed >= 0 && parsed <= 1) return fmt::format("{}", parsed);
+      throw reject("Give a number from 0 to 1, such as 0.05 or 5%.");
     }
     case list:
       if (value.find('.') != std::string::npos && value.find(',') == std::string::npos &&

@@ -6,6 +6,7 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/unicode.hpp"
 
 namespace sensedrift::config {
 namespace {
@@ -20,6 +21,8 @@ std::vector<std::string> listed(const std::string& joined, std::string_view sepa
   const auto parts = split(joined, separator);
   return {parts.begin(), parts.end()};
 }
+
+std::string unless_none(const std::string& value) { return unicode::fold(value) == "none" ? "" : value; }
 
 /// A period without a name is named by its dates.
 std::vector<Period> parse_periods(const std::string& text) {
@@ -86,11 +89,20 @@ Settings::Settings(const Values& given)
       periods{parse_periods(given["periods"])},
       fine_senses{given["senses"] == "fine"},
       groups{given["groups"]},
+      checked{given["checked"]},
+      where{unless_none(given["where"])},
+      split{unless_none(given["split"])},
+      control{given["control"]},
+      min_confidence{parse_number<double>(given["min-confidence"]).value_or(0)},
+      false_discovery_rate{parse_number<double>(given["fdr"]).value_or(0)},
       reference{given["reference"]},
       focus{given["focus"]},
       counts{given["counts"]} {
   if (std::ranges::count_if(epoch_options, [&](const char* name) { return given.has(name); }) > 1) {
     throw InputError{"epochs are asked for in two ways.", "Give one of --epoch-years, --epoch-months and --periods."};
+  }
+  if (false_discovery_rate <= 0 || false_discovery_rate > 0.2) {
+    throw InputError{"--fdr must be above 0, and at most 0.2.", "The usual one is 0.05."};
   }
   constexpr int most_years = 5000;
   if (epoch_years > most_years || epoch_months > 12 * most_years) {

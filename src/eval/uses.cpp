@@ -11,15 +11,17 @@
 namespace sensedrift::eval {
 namespace {
 
-using Tags = std::map<std::pair<std::string, std::uint64_t>, std::string>;
+using Keys = std::map<std::pair<std::string, std::uint64_t>, std::string>;
 
 /// The keys of each use's group, by document and offset.
-Tags tags_of(query::RunView& run, const std::string& word) {
-  Tags tags;
-  for (const auto& use : run.uses_of(run.find_word(word))) {
+Keys tags_of(query::RunView& run, const std::string& word) {
+  Keys tags;
+  const auto row = run.find_word(word);
+  for (const auto& use : run.uses_of(row)) {
+    const auto sense = run.sense_of(row, use);
     const auto citation = run.cite(use);
     tags[{citation.document, citation.offset}] =
-        use.sense == no_row ? std::string{name_of(use.kind)} : run.results().senses[use.sense].keys;
+        sense ? run.results().senses[*sense].keys : std::string{name_of(use.kind)};
   }
   return tags;
 }
@@ -33,7 +35,7 @@ struct Score {
 }  // namespace
 
 void score_uses(std::ostream& out, std::span<const inventory::CheckedUse> checked, query::RunView* run) {
-  std::map<std::string, Tags> tags;
+  std::map<std::string, Keys> tags;
   std::map<std::string, Score> scores;
   Score total;
   for (const auto& use : checked) {

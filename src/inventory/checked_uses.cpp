@@ -40,6 +40,11 @@ std::vector<CheckedUse> read_checked_uses(const std::filesystem::path& file) {
   return uses;
 }
 
+InputError unknown_sense(const CheckedUse& use, const std::string& key) {
+  return {use.place + ": \"" + use.word + "\" has no sense " + key + ".",
+          "The run's inventory.tsv lists the keys. A new sense goes into a table of your own, with --inventory."};
+}
+
 std::uint64_t hash_of_examples(std::span<const CheckedUse> uses, std::string_view lemma) {
   Hasher hasher;
   for (const auto& use : uses) {

@@ -24,6 +24,8 @@ Cell::Cell(double number) {
   if (text_ == "-0") text_ = "0";
 }
 
+Cell Cell::small(double number) { return std::isnan(number) ? "" : fmt::format("{:.4g}", number); }
+
 void write_cells(std::ostream& stream, std::span<const Cell> cells) {
   std::string line;
   for (const auto& cell : cells) {

@@ -35,6 +35,17 @@ double pearson(std::span<const double> first, std::span<const double> second) {
   return a.dot(b) / (a.norm() * b.norm());
 }
 
+std::vector<double> ranks_of(std::span<const double> values) {
+  std::vector<double> sorted{values.begin(), values.end()};
+  std::ranges::sort(sorted);
+  std::vector<double> ranks(values.size());
+  std::ranges::transform(values, ranks.begin(), [&](double value) {
+    const auto tied = std::ranges::equal_range(sorted, value);
+    return static_cast<double>((tied.begin() - sorted.begin()) + (tied.end() - sorted.begin()) - 1) / 2;
+  });
+  return ranks;
+}
+
 double jensen_shannon_distance(std::span<const double> first, std::span<const double> second) {
   double divergence = 0;
   for (std::size_t index = 0; index < first.size(); ++index) {

@@ -1,13 +1,15 @@
 #include "sensedrift/pipeline/merge.hpp"
 
+#include <numeric>
 #include <algorithm>
 #include <deque>
+#include <mutex>
 #include <set>
 
+#include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
-#include "sensedrift/pipeline/tally.hpp"
+#include "sensedrift/pipeline/verdicts.hpp"
 #include "sensedrift/store/spill.hpp"
-#include "sensedrift/trends/distances.hpp"
 
 namespace sensedrift::pipeline {
 namespace {
@@ -32,20 +34,42 @@ Buckets sort_into_buckets(const Merge& merge) {
     buckets.of_target.push_back(buckets.spills.size() - 1);
   }
   Progress progress{"Merging blocks", merge.survey.blocks.size()};
-  for (const auto& planned : merge.survey.blocks) {
-    for (auto& use : store::read_or_set_aside<Block>(planned.file).uses) {
+  std::mutex mutex;
+  parallel_for(merge.survey.blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
+    const auto& planned = merge.survey.blocks[number];
+    auto uses = store::read_or_set_aside<std::vector<Use>>(planned.file);
+    const std::scoped_lock lock{mutex};
+    for (auto& use : uses) {
       use.target = planned.targets.at(use.target);
       use.shard = planned.shards.at(use.shard);
       if (use.target != not_planned && use.shard != not_planned) buckets.spills[buckets.of_target[use.target]].add(use);
     }
     progress.advance();
-  }
+  });
   return buckets;
+}
+
+std::vector<JudgedWord> judge_bucket(const Merge& merge, const store::Spill<Use>& spill, std::size_t first_target,
+                                     std::size_t targets) {
+  std::vector<std::vector<Use>> uses(targets);
+  for (std::size_t word = 0; word < targets; ++word) uses[word].reserve(merge.survey.uses[first_target + word]);
+  spill.for_each([&](const Use& use) { uses[use.target - first_target].push_back(use); });
+  std::vector<std::size_t> order(targets);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater{}, [&](std::size_t word) { return uses[word].size(); });
+  std::vector<JudgedWord> judged(targets);
+  parallel_for(targets, merge.threads, [&](std::size_t turn) {
+    auto own = std::move(uses[order[turn]]);
+    std::ranges::sort(own, {}, [](const Use& use) { return std::tuple{use.shard, use.word, use.words}; });
+    const bool is_large = own.size() * static_cast<std::size_t>(merge.threads) > merge.most_uses_in_memory;
+    judged[order[turn]] = judge_word(merge, first_target + order[turn], own, is_large ? merge.threads : 1);
+  });
+  return judged;
 }
 
 }  // namespace
 
-void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file) {
+Tags merge_uses(const Merge& merge, store::TagsWriter& file) {
   std::set<std::string_view> occurring;
   for (const auto& reading : merge.plan.readings) {
     if (reading.form.find(' ') == std::string::npos) {
@@ -53,46 +77,26 @@ void merge_uses(const Merge& merge, Results& results, store::ResultsWriter& file
     }
   }
   auto [bucket_of, spills] = sort_into_buckets(merge);
-  Progress progress{"Fitting trends", bucket_of.size()};
-  for (std::size_t bucket = 0, target = 0; !spills.empty(); spills.pop_front(), ++bucket) {
-    auto uses = spills.front().read();
-    std::ranges::sort(uses, {}, [](const Use& use) { return std::tuple{use.target, use.shard, use.word, use.words}; });
-    std::vector<TaggedUse> tagged;
-    for (; target < bucket_of.size() && bucket_of[target] == bucket; ++target) {
-      const auto own = tally(merge, target, std::ranges::equal_range(uses, target, {}, &Use::target), results);
-      results.words.back().occurs = !own.empty() || occurring.contains(merge.plan.targets[target]) ? 1 : 0;
-      tagged.insert(tagged.end(), own.begin(), own.end());
-      progress.advance();
+  Progress progress{"Deciding senses", spills.size()};
+  Tags tags;
+  std::uint64_t written = 0;
+  for (std::size_t bucket = 0; !spills.empty(); spills.pop_front(), ++bucket) {
+    std::vector<TaggedUse> uses;
+    const auto targets = std::ranges::equal_range(bucket_of, bucket).size();
+    for (auto& judged : judge_bucket(merge, spills.front(), tags.words.size(), targets)) {
+      const auto& word = merge.plan.targets[tags.words.size()];
+      tags.words.push_back({word, !judged.uses.empty() || occurring.contains(word),
+                            static_cast<std::uint32_t>(tags.senses.size()),
+                            static_cast<std::uint32_t>(judged.senses.size()), written, judged.uses.size()});
+      written += judged.uses.size();
+      std::ranges::move(judged.senses, std::back_inserter(tags.senses));
+      tags.checked += judged.checked;
+      uses.insert(uses.end(), judged.uses.begin(), judged.uses.end());
     }
-    file.add(tagged);
-  }
-}
-
-void merge_vectors(const Merge& merge, Results& results) {
-  std::vector<trends::MeanVector> references(results.words.size());
-  std::vector<trends::MeanVector> foci(results.words.size());
-  const auto width = merge.table.width();
-  Progress progress{"Comparing vectors", merge.survey.blocks.size()};
-  for (const auto& planned : merge.survey.blocks) {
-    const auto block = store::read_or_set_aside<Block>(planned.file);
-    for (std::size_t row = 0; row < block.samples.size(); ++row) {
-      const auto& use = block.uses.at(block.samples[row].use);
-      const auto target = planned.targets[use.target];
-      const auto shard = planned.shards[use.shard];
-      if (target == not_planned || shard == not_planned || is_apart(use.pos)) continue;
-      const auto& word = results.words[target];
-      const auto epoch = merge.epoch_of(shard, use);
-      if (word.reference == word.focus || (epoch != word.reference && epoch != word.focus)) continue;
-      (epoch == word.reference ? references : foci)[target].add(std::span{block.vectors}.subspan(row * width, width),
-                                                                use.weight / block.samples[row].rate);
-    }
+    file.add(uses);
     progress.advance();
   }
-  for (std::size_t target = 0; target < results.words.size(); ++target) {
-    const auto [apd, prt] = trends::distances_between(references[target], foci[target]);
-    results.words[target].apd = apd;
-    results.words[target].prt = prt;
-  }
+  return tags;
 }
 
 }  // namespace sensedrift::pipeline

@@ -7,17 +7,18 @@
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
-#include "sensedrift/pipeline/merge.hpp"
+#include "sensedrift/pipeline/fit.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/store/tables.hpp"
 #include "sensedrift/trends/counts_file.hpp"
+#include "sensedrift/base/parallel.hpp"
 
 namespace sensedrift::pipeline {
 namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same blocks and settings give other results.
-constexpr int revision = 5;
+constexpr int revision = 6;
 
 InputError unfinished(const store::RunFolder& folder, const std::string& cause) {
   return {cause,
@@ -35,12 +36,55 @@ void check_complete(const store::RunFolder& folder, const Plan& plan, const stor
   }
 }
 
-trends::Periods periods_of(const config::Settings& settings, const Results& results) {
-  const auto epoch = [&](const std::string& name, const char* option) -> std::optional<std::uint32_t> {
-    if (name.empty()) return std::nullopt;
-    return trends::epoch_named(results.epochs, name, option);
-  };
-  return {epoch(settings.reference, "--reference"), epoch(settings.focus, "--focus")};
+/// The first is for all documents that count; the others are for the values of the --split column.
+std::vector<trends::Findings> findings_for(const Catalog& catalog, const trends::Timeline& timeline,
+                                           const config::Settings& settings, config::Method method) {
+  std::vector<trends::Findings> findings;
+  for (auto& frame : trends::frames_of(catalog, timeline, settings)) {
+    findings.emplace_back(std::move(frame), settings, method);
+  }
+  const auto& whole = findings.front().frame();
+  if (method == config::Method::robust && !whole.control.empty()) {
+    note(fmt::format("The mix of \"{}\" is held constant; --control none lets it vary.", whole.control));
+  }
+  return findings;
+}
+
+std::vector<Correction> checked_sample(const config::Settings& settings, const Plan& plan, const SenseTable& table) {
+  std::vector<Correction> checked;
+  if (settings.checked.empty()) return checked;
+  for (const auto& use : inventory::read_checked_uses(settings.checked)) {
+    if (!std::ranges::binary_search(plan.targets, use.word)) continue;
+    for (const auto& key : use.right) {
+      if (key != other_sense && !is_apart(kind_named(key)) &&
+          std::ranges::count(table.senses_of(use.word), key, &Sense::key) == 0) {
+        throw inventory::unknown_sense(use, key);
+      }
+      checked.push_back({use.word, use.document, use.offset, key});
+    }
+  }
+  return checked;
+}
+
+/// Deciding the senses takes most of the time, and new epochs or filters do not need it again.
+Tags current_tags(const Merge& merge, const store::RunFolder& folder, std::uint64_t made_from) {
+  if (auto old = store::read_if_sound<Tags>(folder.tags()); old && old->made_from == made_from) return std::move(*old);
+  store::TagsWriter file{folder.tags()};
+  auto tags = merge_uses(merge, file);
+  tags.made_from = made_from;
+  fs::remove(folder.results());
+  file.finish(tags);
+  return tags;
+}
+
+std::uint64_t tags_hash(const config::Settings& settings, const Catalog& catalog, const SenseTable& table) {
+  Hasher hasher;
+  hasher.add(revision).add(catalog.made_from).add(catalog.files_hash).add(table.plan).add(table.made_from);
+  hasher.add(settings.fine_senses);
+  for (const auto& file : {settings.groups, settings.checked}) {
+    file.empty() ? hasher.add(0) : hasher.add_file(file);
+  }
+  return hasher.value();
 }
 
 void note_gaps(const Results& results) {
@@ -54,6 +98,10 @@ void note_gaps(const Results& results) {
                                        {"one epoch", "In one epoch only, so without a trend"}}) {
     if (words.contains(status)) note(fmt::format("{}: {}", remark, some_of(words[status])));
   }
+  if (results.is_tested() && results.epochs.size() <= 3 &&
+      std::ranges::all_of(results.epochs, [](const Epoch& epoch) { return epoch.documents <= 1; })) {
+    note("Each epoch is one document, and one document cannot show a change. If they are collections, split them up.");
+  }
   std::vector<std::string> empty;
   for (const auto& epoch : results.epochs) {
     if (epoch.words == 0) empty.push_back(epoch.name);
@@ -61,12 +109,19 @@ void note_gaps(const Results& results) {
   if (!empty.empty()) note("Epochs without text: " + some_of(empty));
 }
 
+std::vector<Results> conclude(std::vector<trends::Findings>& findings) {
+  std::vector<Results> all;
+  all.reserve(findings.size());
+  for (auto& part : findings) all.push_back(std::move(part).conclude());
+  return all;
+}
+
 /// The results appear last, so tables that a kill left half old and half new are never taken for finished.
-void publish(const store::RunFolder& folder, const Results& results, store::ResultsWriter& file) {
+void publish(const store::RunFolder& folder, std::span<const Results> all, int threads) {
   fs::remove(folder.results());
-  store::write_tables(folder.tables(), results);
-  file.finish(results);
-  note_gaps(results);
+  store::write_tables(folder.tables(), all.front(), all.subspan(1), threads);
+  store::write(folder.results(), all.front());
+  note_gaps(all.front());
 }
 
 }  // namespace
@@ -88,30 +143,31 @@ void reduce(const Study& study) {
   const auto survey = store::survey_blocks(folder.blocks(table->made_from), table->made_from, plan);
   check_complete(folder, plan, survey);
 
-  Results results;
-  Hasher hasher;
-  hasher.add(revision).add(catalog.made_from).add(catalog.files_hash).add(plan.made_from).add(table->made_from);
+  const auto of_tags = tags_hash(settings, catalog, *table);
+  auto hasher = Hasher{}.add(of_tags);
   for (const auto& option : config::options()) {
     if (option.scope == config::Scope::results) hasher.add(settings.values[option.name]);
   }
-  if (!settings.groups.empty()) hasher.add_file(settings.groups);
-  results.made_from = hasher.value();
   if (const auto old = store::read_if_sound<Results>(folder.results());
-      old && old->made_from == results.made_from && store::has_tables(folder.tables())) {
+      old && old->made_from == hasher.value() && fs::exists(folder.tags()) &&
+      store::has_tables(folder.tables(), !settings.split.empty())) {
     return note_gaps(*old);
   }
-  results.plan = plan.made_from;
-  results.shards = plan.shards;
-  const auto timeline = trends::timeline_of(catalog, settings);
-  results.epochs = timeline.epochs;
-  Merge merge{plan, *table, survey, catalog, timeline, periods_of(settings, results), folder.root()};
+  auto findings = findings_for(catalog, trends::timeline_of(catalog, settings), settings,
+                               table->is_robust() ? config::Method::robust : config::Method::paper);
+  Merge merge{plan, *table, survey, catalog, folder.root()};
   merge.threads = study.threads();
   merge.grouping = senses::Grouping{settings};
   merge.grouping.check(table->all.senses);
-  store::ResultsWriter file{folder.results()};
-  merge_uses(merge, results, file);
-  merge_vectors(merge, results);
-  publish(folder, results, file);
+  merge.checked = checked_sample(settings, plan, *table);
+  const auto tags = current_tags(merge, folder, of_tags);
+  if (!settings.checked.empty()) note(count_of(tags.checked, "checked use") + " of this run correct the shares");
+  fit_words(merge, tags, folder.tags(), findings);
+  auto all = conclude(findings);
+  all.front().made_from = hasher.value();
+  all.front().plan = plan.made_from;
+  all.front().shards = plan.shards;
+  publish(folder, all, study.threads());
   study.remember_settings();
   folder.keep_only_shards(plan.shards);  // only now, since the old results pointed into the others
 }
@@ -123,15 +179,18 @@ void reduce_counts(const Study& study) {
     throw InputError{folder.root().string() + " holds the run of a corpus, whose tables these would replace.",
                      "Give --out a new folder."};
   }
-  Results results;
-  const auto [epochs, words] = trends::read_counts(settings);
-  results.epochs = epochs;
-  const auto periods = periods_of(settings, results);
-  for (const auto& [word, senses] : words) trends::add_word(results, {word}, senses, periods);
-
+  if (settings.min_confidence > 0 || !settings.checked.empty()) {
+    throw InputError{"counts have no single uses to check or to filter by confidence.",
+                     "Leave out --checked and --min-confidence."};
+  }
+  const auto counts = trends::read_counts(settings);
+  auto findings = findings_for(counts.catalog, counts.timeline, settings, settings.method);
+  for (auto& part : findings) {
+    part.set_words(counts.tags);
+    parallel_for(counts.by_word.size(), study.threads(), [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
+  }
   study.open_folder();
-  store::ResultsWriter file{folder.results()};
-  publish(folder, results, file);
+  publish(folder, conclude(findings), study.threads());
 }
 
 }  // namespace sensedrift::pipeline

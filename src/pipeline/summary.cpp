@@ -61,7 +61,7 @@ std::vector<Genre> genres_of(const Scanned& scanned) {
     place[value] = genres.size() - 1;
   }
   for (std::size_t row = 0; row < catalog.documents.size(); ++row) {
-    if (timeline.of_document[row] == trends::no_epoch) continue;
+    if (timeline.of_document[row] == no_epoch) continue;
     auto& [documents, sum] = genres[place[column->rows[row]]].by_epoch[timeline.of_document[row]];
     documents += 1;
     sum += static_cast<double>(catalog.documents[row].words);

@@ -140,9 +140,7 @@ void add_corrections(Plan& plan, std::span<const inventory::CheckedUse> correcti
     const auto is_meant = [&](const inventory::Entry& entry) { return entry.sense.key == key; };
     if (key != other_sense && !is_apart(kind_named(key)) &&
         std::ranges::none_of(inventory.entries(use.word), is_meant)) {
-      throw InputError{
-          fmt::format("{}: \"{}\" has no sense {}.", use.place, use.word, key),
-          "The run's inventory.tsv lists the keys. A new sense goes into a table of your own, with --inventory."};
+      throw inventory::unknown_sense(use, key);
     }
     plan.corrections.push_back({use.word, use.document, use.offset, key});
   }

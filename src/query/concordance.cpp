@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -17,7 +16,7 @@ namespace {
 void keep_sense(std::vector<TaggedUse>& uses, const RunView& run, std::uint32_t word, const std::string& key) {
   if (key.empty() || is_apart(kind_named(key))) {
     std::erase_if(
-        uses, [&](const TaggedUse& use) { return key.empty() ? use.sense == no_row : use.kind != kind_named(key); });
+        uses, [&](const TaggedUse& use) { return key.empty() ? use.sense == no_sense : use.kind != kind_named(key); });
     return;
   }
   const auto& senses = run.results().senses;
@@ -25,18 +24,16 @@ void keep_sense(std::vector<TaggedUse>& uses, const RunView& run, std::uint32_t 
   for (const auto sense : run.senses_of(word)) {
     keys.push_back(senses[sense].key);
     if (!is_among(key, senses[sense].keys)) continue;
-    std::erase_if(uses, [&](const TaggedUse& use) { return use.sense != sense; });
+    std::erase_if(uses, [&](const TaggedUse& use) { return run.sense_of(word, use) != sense; });
     return;
   }
   throw InputError{fmt::format("no use has the sense \"{}\".", key),
                    fmt::format("The senses are {}.", some_of(keys, 60))};
 }
 
-double rounded(float number) { return std::round(number * 1000.0) / 1000; }
-
 void keep_epoch(std::vector<TaggedUse>& uses, const Results& results, const std::string& name) {
-  const auto epoch = trends::epoch_named(results.epochs, name, "--epoch");
-  std::erase_if(uses, [&](const TaggedUse& use) { return use.epoch != epoch; });
+  const auto epochs = trends::epochs_named(results.epochs, name, "--epoch");
+  std::erase_if(uses, [&](const TaggedUse& use) { return !is_within(results.epoch_of(use), epochs); });
 }
 
 }  // namespace
@@ -57,11 +54,11 @@ void print_uses(std::ostream& out, RunView& run, const std::string& word, const 
   for (std::size_t index = 0; index < shown; ++index) {
     const auto& use = uses[(2 * index + 1) * uses.size() / (2 * shown)];
     const auto citation = run.cite(use);
-    const auto sense =
-        use.sense == no_row ? SenseSummary{.key = std::string{name_of(use.kind)}} : run.results().senses[use.sense];
+    const auto own = run.sense_of(row, use);
+    const auto sense = own ? run.results().senses[*own] : SenseSummary{.key = std::string{name_of(use.kind)}};
     io::write_row(
         out, {run.results().words[row].word, citation.year, citation.document, citation.offset, citation.length,
-              sense.key, sense.label, rounded(use.similarity), rounded(use.confidence), "", citation.marked(1000)});
+              sense.key, sense.label, use.similarity * thousandth, use.confidence * thousandth, "", citation.marked(1000)});
   }
   if (shown < uses.size()) note(fmt::format("{} of {}; --limit 0 prints all.", shown, count_of(uses.size(), "use")));
 }

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 #include <fmt/ostream.h>
 
@@ -17,6 +17,10 @@ double uses_of(const RunView& run, std::uint32_t sense) {
   return uses;
 }
 
+std::string percent(double share, double low, double high) {
+  return fmt::format("{:.0f}%{}", 100 * share, std::isnan(low) ? "" : fmt::format(" ({:.0f}-{:.0f})", 100 * low, 100 * high));
+}
+
 /// The senses are numbered from the most used.
 class Printer {
  public:
@@ -30,8 +34,8 @@ class Printer {
     if (word.epochs == 0) {
       fmt::print(out_, "{}: {}\n", word.word, word.status());
     } else {
-      fmt::print(out_, "{}: {:.10g} uses in {}, {}\n", word.word, word.uses, count_of(word.epochs, "epoch"),
-                 word.epochs == 1 ? "so no trend" : fmt::format("trends of degree {}", word.degree));
+      fmt::print(out_, "{}: {:.10g} uses in {}{}\n", word.word, word.uses, count_of(word.epochs, "epoch"),
+                 word.epochs == 1 ? ", so no trend" : "");
     }
     for (const auto& [count, kind] : {std::pair{word.function_uses, "as a function word"},
                                       {word.name_uses, "in names"},
@@ -55,7 +59,7 @@ class Printer {
     const auto columns = std::span{senses_}.first(std::min(most_columns, senses_.size()));
     out_ << "\nepoch     uses";
     for (const auto sense : columns) fmt::print(out_, "{:>6}", number(sense));
-    out_ << "  dominant\n";
+    out_ << "  highest trend\n";
     std::size_t place = 0;  // among the epochs of this word
     const auto first = run_.shares_of(senses_.front());
     for (std::uint32_t row = 0; row < results_.epochs.size(); ++row) {
@@ -69,19 +73,36 @@ class Printer {
       for (const auto sense : senses_) uses += share(sense).count;
       fmt::print(out_, "{:<7} {:>6.10g}", epoch.name, uses);
       for (const auto sense : columns) fmt::print(out_, "{:>5.0f}%", 100 * share(sense).share);
-      fmt::print(out_, "  {:>8}\n", number(dominant(row)));
+      const auto leader = share(std::ranges::max(senses_, {}, [&](std::uint32_t sense) { return share(sense).fitted; }));
+      fmt::print(out_, "{:>4}: {}\n", number(leader.sense), percent(leader.fitted, leader.low, leader.high));
       ++place;
     }
   }
 
-  void changes() const {
+  void findings() const {
+    const auto& word = results_.words[word_];
     out_ << '\n';
-    for (const auto& change : own_changes()) {
-      fmt::print(out_, "{}: sense {} gives way to sense {} ({}; margin {:.2f}{})\n", results_.epochs[change.epoch].name,
-                 number(change.old_sense), number(change.new_sense), results_.kind_of(change), change.margin,
-                 change.margin > 0 ? "" : ", so it may be chance");
+    for (const auto& change : own(results_.changes, &Change::old_sense)) {
+      fmt::print(out_, "Sense {} gives way to sense {} in {}.\n", number(change.old_sense), number(change.new_sense),
+                 describe(results_, change));
     }
-    if (own_changes().empty()) out_ << "The dominant sense does not change.\n";
+    if (word.verdict == Verdict::stable) out_ << "The dominant sense does not change.\n";
+    if (word.verdict == Verdict::undecidable) out_ << "Whether the dominant sense changes cannot be decided.\n";
+    if (word.verdict != Verdict::changed && word.detectable < 1) {
+      fmt::print(out_, "A change of size {:.2f} would have been found.\n", word.detectable);
+    }
+    for (const auto& shift : own(results_.shifts, &Shift::sense)) {
+      fmt::print(out_, "Sense {} is {}: {:.0f}% before {}, and then {:.0f}%.\n", number(shift.sense),
+                 name_of(shift.direction()), 100 * shift.before, results_.epochs[shift.epoch].name, 100 * shift.after);
+    }
+    for (const auto& pair : own(results_.pairs, &Pair::sense)) {
+      fmt::print(out_, "Senses {} and {} cooperate.\n", number(pair.sense), number(pair.other_sense));
+    }
+    const auto forecasts = own(results_.forecasts, &Forecast::sense);
+    if (forecasts.empty()) return;
+    const auto highest = std::ranges::max(forecasts, {}, &Forecast::share);
+    fmt::print(out_, "Forecast for {}: sense {} has {}.\n", results_.next_epoch, number(highest.sense),
+               percent(highest.share, highest.low, highest.high));
   }
 
   [[nodiscard]] bool has_senses() const { return !senses_.empty(); }
@@ -91,24 +112,9 @@ class Printer {
     return std::ranges::find(senses_, sense) - senses_.begin() + 1;
   }
 
-  [[nodiscard]] std::span<const Change> own_changes() const {
-    return std::ranges::equal_range(results_.changes, word_, {},
-                                    [&](const Change& change) { return results_.senses[change.old_sense].word; });
-  }
-
-  [[nodiscard]] std::uint32_t dominant(std::uint32_t epoch) const {
-    const auto changes = own_changes();
-    if (changes.empty()) return leader_throughout();
-    const auto next = std::ranges::upper_bound(changes, epoch, {}, &Change::epoch);
-    return next == changes.end() ? changes.back().new_sense : next->old_sense;
-  }
-
-  [[nodiscard]] std::uint32_t leader_throughout() const {
-    return *std::ranges::max_element(senses_, {}, [&](std::uint32_t sense) {
-      double sum = 0;
-      for (const auto& share : run_.shares_of(sense)) sum += share.fitted;
-      return sum;
-    });
+  template <class Row>
+  [[nodiscard]] std::span<const Row> own(const std::vector<Row>& rows, std::uint32_t Row::* sense) const {
+    return std::ranges::equal_range(rows, word_, {}, [&](const Row& row) { return results_.senses[row.*sense].word; });
   }
 
   std::ostream& out_;
@@ -126,7 +132,7 @@ void print_history(std::ostream& out, const RunView& run, const std::string& wor
   if (!printer.has_senses()) return;
   printer.legend();
   printer.table();
-  printer.changes();
+  printer.findings();
 }
 
 }  // namespace sensedrift::query

@@ -62,7 +62,7 @@ std::string Citation::marked(std::size_t context) const {
 
 RunView::RunView(store::RunFolder folder) : folder_{std::move(folder)}, results_{read_results(folder_)} {}
 
-std::uint32_t RunView::find_word(const std::string& word) const {
+std::optional<std::uint32_t> RunView::word_named(const std::string& word) const {
   auto folded = unicode::fold(trim(word));
   if (!results_.shards.empty()) folded = with_spaces(folded);
   if (!results_.shards.empty() && !std::ranges::binary_search(results_.words, folded, {}, &WordSummary::word)) {
@@ -76,14 +76,20 @@ std::uint32_t RunView::find_word(const std::string& word) const {
   const auto is_target = [&](const std::string& lemma) {
     return std::ranges::binary_search(words, lemma, {}, &WordSummary::word);
   };
-  const auto place = place_of(folded);
-  if (is_target(folded)) return static_cast<std::uint32_t>(place);
+  if (is_target(folded)) return static_cast<std::uint32_t>(place_of(folded));
   const auto plan = store::read_if_sound<Plan>(folder_.plan()).value_or(Plan{});
   for (const auto& reading : plan.readings) {
     if (FormCount::form_in(reading.form) == folded && is_target(reading.lemma)) {
       return static_cast<std::uint32_t>(place_of(reading.lemma));
     }
   }
+  return std::nullopt;
+}
+
+std::uint32_t RunView::find_word(const std::string& word) const {
+  if (const auto row = word_named(word)) return *row;
+  const auto& words = results_.words;
+  const auto place = std::ranges::lower_bound(words, unicode::fold(trim(word)), {}, &WordSummary::word) - words.begin();
   std::vector<std::string> near;
   for (auto other = std::max<std::ptrdiff_t>(place - 2, 0); other < std::min(place + 2, std::ssize(words)); ++other) {
     near.push_back(words[static_cast<std::size_t>(other)].word);
@@ -95,8 +101,9 @@ std::uint32_t RunView::find_word(const std::string& word) const {
 
 std::vector<std::uint32_t> RunView::senses_of(std::uint32_t word) const {
   std::vector<std::uint32_t> rows;
-  for (const auto& sense : std::ranges::equal_range(results_.senses, word, {}, &SenseSummary::word)) {
-    rows.push_back(static_cast<std::uint32_t>(&sense - results_.senses.data()));
+  const auto& own = results_.words[word];
+  for (auto row = own.first_sense; row < own.first_sense + own.sense_count; ++row) {
+    if (!shares_of(row).empty()) rows.push_back(row);
   }
   return rows;
 }
@@ -106,7 +113,10 @@ std::span<const Share> RunView::shares_of(std::uint32_t sense) const {
 }
 
 std::vector<TaggedUse> RunView::uses_of(std::uint32_t word) const {
-  return store::read_uses(folder_.results(), results_.words[word]);
+  const auto& own = results_.words[word];
+  auto uses = store::read_uses(folder_.tags(), results_.tags, own, own, store::Places::needed);
+  std::erase_if(uses, [&](const TaggedUse& use) { return results_.epoch_of(use) == no_epoch; });
+  return uses;
 }
 
 bool RunView::has_text() const { return !results_.shards.empty() && std::filesystem::exists(folder_.text()); }

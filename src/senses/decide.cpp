@@ -7,14 +7,13 @@
 #include <Eigen/Core>
 
 #include "sensedrift/base/hash.hpp"
-#include "sensedrift/base/packing.hpp"
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/senses/judge.hpp"
-
+#include "sensedrift/maths/nearest.hpp"
 namespace sensedrift::senses {
 namespace {
 
-constexpr std::size_t most_anchors = 512;
+constexpr std::size_t most_anchors = maths::Nearest::most_points;
 constexpr std::size_t most_neighbours = 10;
 constexpr std::size_t uses_per_neighbour = 5;
 constexpr int rounds = 5;
@@ -23,12 +22,16 @@ constexpr float own_weight = 0.2F;
 constexpr float clear_lead = 0.1F;
 /// Turns scores into logarithmic odds.
 constexpr float sharpness = 18;
+/// Shares are estimated from likelihoods. Neighbours come from all years, so they have less say there.
+constexpr float own_weight_in_shares = 0.8F;
+constexpr float temperature = 0.05F;
 /// A use fits no sense if its best cosine is below the first, and below that share of what is usual for the word.
 constexpr float poor_fit = 0.35F;
 constexpr float poor_share = 0.65F;
 
 using Scores = Eigen::ArrayXf;
 using Point = Eigen::Matrix<float, sketch_size, 1>;
+using Near = std::array<std::uint16_t, most_neighbours>;
 using Sketch = Eigen::Matrix<std::int8_t, sketch_size, 1>;
 
 float best_similarity(const Use& use) {
@@ -50,21 +53,30 @@ Scores scores_of(const Use& use, const Case& word) {
 /// As many of each year as can be had, so that the thickest decades do not speak for all. They are drawn by their
 /// lots, so that another device draws the same.
 std::vector<std::size_t> choose_anchors(const Case& word, std::span<const std::size_t> members) {
-  std::vector<std::tuple<std::int64_t, std::uint64_t, std::size_t>> order;
-  order.reserve(members.size());
+  using Drawn = std::pair<std::uint64_t, std::size_t>;
+  const auto bytes = [](const auto& array) {
+    return std::string_view{reinterpret_cast<const char*>(array.data()), sizeof array};
+  };
+  std::map<std::int32_t, std::vector<Drawn>> by_year;
   for (const auto index : members) {
     const auto& use = word.uses[index];
-    order.emplace_back(
-        word.years[index],
-        (std::uint64_t{use.lot} << 32U) + (hash_of(pack(use.similarities), pack(use.sketch), use.letters) >> 32U),
-        index);
+    const auto hash = hash_of(bytes(use.similarities), bytes(use.sketch), use.letters);
+    by_year[word.years[index]].emplace_back((std::uint64_t{use.lot} << 32U) + (hash >> 32U), index);
   }
-  std::ranges::sort(order);
-  std::map<std::int64_t, std::int64_t> taken;
-  for (auto& [turn, hash, index] : order) turn = taken[turn]++;
-  std::ranges::sort(order);
-  std::vector<std::size_t> anchors(std::min(order.size(), most_anchors));
-  for (std::size_t place = 0; place < anchors.size(); ++place) anchors[place] = std::get<2>(order[place]);
+  for (auto& [year, drawn] : by_year) std::ranges::make_heap(drawn, std::greater{});
+  std::vector<std::size_t> anchors;
+  while (anchors.size() < std::min(members.size(), most_anchors)) {
+    std::vector<Drawn> turn;
+    for (auto& [year, drawn] : by_year) {
+      if (drawn.empty()) continue;
+      std::ranges::pop_heap(drawn, std::greater{});
+      turn.push_back(drawn.back());
+      drawn.pop_back();
+    }
+    std::ranges::sort(turn);
+    turn.resize(std::min(turn.size(), most_anchors - anchors.size()));
+    std::ranges::transform(turn, std::back_inserter(anchors), &Drawn::second);
+  }
   return anchors;
 }
 
@@ -73,15 +85,15 @@ class Anchors {
  public:
   Anchors(const Case& word, const std::vector<std::size_t>& chosen)
       : neighbours_{std::min(most_neighbours, chosen.size() / uses_per_neighbour + 1)},
-        points_(sketch_size, std::ssize(chosen)),
+        
         scores_(std::ssize(word.senses), std::ssize(chosen)) {
     for (const auto index : chosen) centre_ += Sketch::Map(word.uses[index].sketch.data()).cast<float>();
     centre_ /= static_cast<float>(chosen.size());
     for (Eigen::Index column = 0; const auto index : chosen) {
-      points_.col(column) = point_of(word.uses[index]);
+      points_.add(maths::Nearest::Point{point_of(word.uses[index]).data(), sketch_size});
       scores_.col(column++) = scores_of(word.uses[index], word);
     }
-    std::vector<std::vector<Eigen::Index>> near(chosen.size());
+    std::vector<Near> near(chosen.size());
     std::ranges::transform(chosen, near.begin(), [&](std::size_t index) { return nearest(word.uses[index]); });
     const Eigen::ArrayXXf own = scores_;
     for (int round = 1; round < rounds; ++round) {
@@ -108,25 +120,22 @@ class Anchors {
     return (Sketch::Map(use.sketch.data()).cast<float>() - centre_).normalized();
   }
 
-  [[nodiscard]] std::vector<Eigen::Index> nearest(const Use& use) const {
-    const Eigen::VectorXf cosines = points_.transpose() * point_of(use);
-    std::vector<Eigen::Index> order(static_cast<std::size_t>(cosines.size()));
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(neighbours_), std::greater{},
-                              [&](Eigen::Index anchor) { return cosines[anchor]; });
-    order.resize(neighbours_);
-    return order;
+  [[nodiscard]] Near nearest(const Use& use) const {
+    Near near{};
+    points_.find(maths::Nearest::Point{point_of(use).data(), sketch_size}, std::span{near}.first(neighbours_));
+    return near;
   }
 
-  [[nodiscard]] Scores mixed(const Scores& own, const std::vector<Eigen::Index>& near) const {
+  [[nodiscard]] Scores mixed(const Scores& own, const Near& near) const {
     Scores sum = own_weight * own;
-    for (const auto anchor : near) sum += (1 - own_weight) / static_cast<float>(near.size()) * scores_.col(anchor);
+    const float weight = (1 - own_weight) / static_cast<float>(neighbours_);
+    for (const auto anchor : std::span{near}.first(neighbours_)) sum += weight * scores_.col(anchor);
     return sum;
   }
 
   std::size_t neighbours_;
   Point centre_ = Point::Zero();
-  Eigen::Matrix<float, sketch_size, Eigen::Dynamic> points_;
+  maths::Nearest points_;
   Eigen::ArrayXXf scores_;
 };
 
@@ -143,6 +152,25 @@ Decision best_of(const Use& use, const Scores& scores, const Case& word) {
   }
   const auto similarity = use.similarities.at(static_cast<std::size_t>(best - candidates.begin()));
   return {*best, static_cast<float>(similarity) * similarity_unit, in_group / all};
+}
+
+/// The groups with the highest of these scores. The decision's own is always one.
+void add_likelihoods(Decision& decision, const Use& use, const Scores& scores, const Case& word) {
+  constexpr float widest_gap = 8;  // beyond it a sense is out of the question
+  auto order = use.candidates;
+  const auto candidates = std::span{order.begin(), std::ranges::find(order, no_sense)};
+  std::ranges::partial_sort(candidates, candidates.end(), std::greater{}, [&](std::uint16_t sense) { return scores[sense]; });
+  std::size_t kept = 0;
+  bool has_own = false;
+  for (const auto sense : candidates) {
+    const auto is_twin = [&](std::uint16_t other) { return word.groups[other] == word.groups[sense]; };
+    const float gap = (scores[candidates.front()] - scores[sense]) / temperature;
+    const bool fits = kept + (has_own ? 0 : 1) < likely_senses && gap <= widest_gap;
+    if (std::ranges::any_of(std::span{decision.likely}.first(kept), is_twin) || !(fits || is_twin(decision.sense))) continue;
+    has_own = has_own || is_twin(decision.sense);
+    decision.likely.at(kept) = sense;
+    decision.gaps.at(kept++) = static_cast<std::uint8_t>(std::min(gap, widest_gap) / gap_unit + 0.5F);
+  }
 }
 
 void decide_together(const Case& word, std::span<const std::size_t> members, int threads,
@@ -164,9 +192,12 @@ void decide_together(const Case& word, std::span<const std::size_t> members, int
       const Scores own = scores_of(use, word);
       const Scores alone = own + priors;
       const auto by_itself = best_of(use, alone, word);
-      const auto together = best_of(use, anchors.smoothed(use, own) + priors, word);
-      decisions[index] = alone[by_itself.sense] - alone[together.sense] > clear_lead ? by_itself : together;
-      if (best_similarity(use) < least_fit) decisions[index] = {no_sense, best_similarity(use)};
+      const Scores smoothed = anchors.smoothed(use, own) + priors;
+      const auto together = best_of(use, smoothed, word);
+      auto& decision = decisions[index];
+      decision = alone[by_itself.sense] - alone[together.sense] > clear_lead ? by_itself : together;
+      add_likelihoods(decision, use, smoothed + own_weight_in_shares * (alone - smoothed), word);
+      if (best_similarity(use) < least_fit) decision = {no_sense, best_similarity(use)};
     }
   });
 }

@@ -147,54 +147,109 @@ void layout(auto& file, Is<Coverage> auto& coverage) {
   file.array("versions", coverage.versions);
 }
 
-void layout(auto& file, Is<Block> auto& block) {
-  layout(file, block.coverage);
-  file.table("uses", block.uses, Column{"shard", &Use::shard}, Column{"document", &Use::document},
-             Column{"word", &Use::word}, Column{"offset", &Use::offset}, Column{"length", &Use::length},
-             Column{"target", &Use::target}, Column{"pos", &Use::pos}, Column{"lot", &Use::lot},
-             Column{"weight", &Use::weight}, Column{"candidates", &Use::candidates},
+void columns_for_samples(auto& file, auto& uses) {
+  file.table("uses", uses, Column{"shard", &Use::shard}, Column{"document", &Use::document},
+             Column{"target", &Use::target}, Column{"pos", &Use::pos}, Column{"weight", &Use::weight});
+}
+
+void layout(auto& file, Is<std::vector<Use>> auto& uses) {
+  columns_for_samples(file, uses);
+  file.table("uses", uses, Column{"word", &Use::word}, Column{"offset", &Use::offset}, Column{"length", &Use::length},
+             Column{"lot", &Use::lot}, Column{"candidates", &Use::candidates},
              Column{"similarities", &Use::similarities}, Column{"letters", &Use::letters}, Column{"words", &Use::words},
              Column{"sketch", &Use::sketch});
+}
+
+void samples_layout(auto& file, auto& block) {
   file.table("samples", block.samples, Column{"use", &Sample::use}, Column{"rate", &Sample::rate},
              Column{"scale", &Sample::scale});
   file.array("vectors", block.vectors, row_width(block.vectors, block.samples));
+}
+
+void layout(auto& file, Is<Block> auto& block) {
+  layout(file, block.coverage);
+  layout(file, block.uses);
+  samples_layout(file, block);
+}
+
+void layout(Reader& file, SampledUses& block) {
+  columns_for_samples(file, block.uses);
+  samples_layout(file, block);
+}
+
+void layout(auto& file, Is<std::vector<SenseSummary>> auto& senses) {
+  using S = SenseSummary;
+  file.table("senses", senses, Column{"word", &S::word}, Column{"key", &S::key}, Column{"pos", &S::pos},
+             Column{"gloss", &S::gloss}, Column{"label", &S::label}, Column{"keys", &S::keys},
+             Column{"usage", &S::usage});
+}
+
+void tagged_word_table(auto& file, auto& words) {
+  using W = TaggedWord;
+  file.table("words", words, Column{"word", &W::word}, Column{"occurs", &W::occurs},
+             Column{"first_sense", &W::first_sense}, Column{"sense_count", &W::sense_count},
+             Column{"first_use", &W::first_use}, Column{"use_count", &W::use_count});
+}
+
+void layout(auto& file, Is<Tags> auto& tags) {
+  file.attribute("made_from", tags.made_from);
+  tagged_word_table(file, tags.words);
+  layout(file, tags.senses);
+  file.attribute("checked", tags.checked);
+}
+
+void tagged_use_table(auto& file, auto& uses, Places places) {
+  using U = TaggedUse;
+  file.table("uses", uses, Column{"document", &U::document}, Column{"weight", &U::weight}, Column{"sense", &U::sense},
+             Column{"right", &U::right}, Column{"likely", &U::likely}, Column{"gaps", &U::gaps}, Column{"similarity", &U::similarity}, Column{"confidence", &U::confidence},
+             Column{"kind", &U::kind});
+  if (places == Places::not_needed) return;
+  file.table("uses", uses, Column{"shard", &U::shard}, Column{"word", &U::word}, Column{"words", &U::words});
+}
+
+void findings_layout(auto& file, auto& results) {
+  using C = Change;
+  file.table("changes", results.changes, Column{"epoch", &C::epoch}, Column{"old_sense", &C::old_sense},
+             Column{"new_sense", &C::new_sense}, Column{"interval", &C::interval}, Column{"size", &C::size},
+             Column{"q", &C::q}, Column{"rank", &C::rank}, Column{"similarity", &C::similarity},
+             Column{"confidence", &C::confidence});
+  file.table("shifts", results.shifts, Column{"sense", &Shift::sense}, Column{"epoch", &Shift::epoch},
+             Column{"before", &Shift::before}, Column{"after", &Shift::after}, Column{"q", &Shift::q});
+  file.table("pairs", results.pairs, Column{"sense", &Pair::sense}, Column{"other_sense", &Pair::other_sense},
+             Column{"similarity", &Pair::similarity}, Column{"correlation", &Pair::correlation}, Column{"q", &Pair::q},
+             Column{"family", &Pair::family}, Column{"direction", &Pair::direction});
+  file.table("forecasts", results.forecasts, Column{"sense", &Forecast::sense}, Column{"share", &Forecast::share},
+             Column{"low", &Forecast::low}, Column{"high", &Forecast::high});
 }
 
 void layout(auto& file, Is<Results> auto& results) {
   using W = WordSummary;
   file.attribute("made_from", results.made_from);
   file.attribute("plan", results.plan);
+  file.attribute("tags", results.tags);
+  file.attribute("false_discovery_rate", results.false_discovery_rate);
+  file.attribute("least_confidence", results.least_confidence);
+  file.attribute("next_epoch", results.next_epoch);
   layout(file, results.shards);
+  file.array("epoch_of_document", results.epoch_of_document);
   file.table("epochs", results.epochs, Column{"name", &Epoch::name}, Column{"first_day", &Epoch::first_day},
              Column{"last_day", &Epoch::last_day}, Column{"time", &Epoch::time}, Column{"documents", &Epoch::documents},
              Column{"words", &Epoch::words});
-  file.table("words", results.words, Column{"word", &W::word}, Column{"occurs", &W::occurs}, Column{"uses", &W::uses},
-             Column{"function_uses", &W::function_uses}, Column{"name_uses", &W::name_uses},
-             Column{"expression_uses", &W::expression_uses}, Column{"other_uses", &W::other_uses},
-             Column{"epochs", &W::epochs}, Column{"degree", &W::degree}, Column{"reference", &W::reference},
-             Column{"focus", &W::focus}, Column{"novelty", &W::novelty}, Column{"jsd", &W::jsd}, Column{"apd", &W::apd},
-             Column{"prt", &W::prt}, Column{"first_use", &W::first_use}, Column{"use_count", &W::use_count});
-  file.table("senses", results.senses, Column{"word", &SenseSummary::word}, Column{"key", &SenseSummary::key},
-             Column{"pos", &SenseSummary::pos}, Column{"gloss", &SenseSummary::gloss},
-             Column{"label", &SenseSummary::label}, Column{"keys", &SenseSummary::keys},
-             Column{"usage", &SenseSummary::usage});
+  tagged_word_table(file, results.words);
+  file.table("words", results.words, Column{"uses", &W::uses}, Column{"function_uses", &W::function_uses},
+             Column{"name_uses", &W::name_uses}, Column{"expression_uses", &W::expression_uses},
+             Column{"other_uses", &W::other_uses}, Column{"epochs", &W::epochs}, Column{"verdict", &W::verdict},
+             Column{"detectable", &W::detectable}, Column{"reference", &W::reference}, Column{"focus", &W::focus},
+             Column{"score", &W::score}, Column{"novelty", &W::novelty}, Column{"jsd", &W::jsd}, Column{"apd", &W::apd},
+             Column{"prt", &W::prt});
+  layout(file, results.senses);
   file.table("kinds", results.kinds, Column{"word", &KindCount::word}, Column{"kind", &KindCount::kind},
              Column{"epoch", &KindCount::epoch}, Column{"count", &KindCount::count},
              Column{"share", &KindCount::share});
   file.table("shares", results.shares, Column{"sense", &Share::sense}, Column{"epoch", &Share::epoch},
-             Column{"count", &Share::count}, Column{"share", &Share::share}, Column{"fitted", &Share::fitted});
-  file.table("changes", results.changes, Column{"epoch", &Change::epoch}, Column{"old_sense", &Change::old_sense},
-             Column{"new_sense", &Change::new_sense}, Column{"margin", &Change::margin});
-  file.table("cooperation", results.cooperation, Column{"change", &Cooperation::change},
-             Column{"relative_sense", &Cooperation::relative_sense}, Column{"similarity", &Cooperation::similarity},
-             Column{"correlation", &Cooperation::correlation});
-}
-
-void layout(auto& file, Is<std::vector<TaggedUse>> auto& uses) {
-  file.table("uses", uses, Column{"sense", &TaggedUse::sense}, Column{"epoch", &TaggedUse::epoch},
-             Column{"shard", &TaggedUse::shard}, Column{"word", &TaggedUse::word},
-             Column{"similarity", &TaggedUse::similarity}, Column{"confidence", &TaggedUse::confidence},
-             Column{"words", &TaggedUse::words}, Column{"kind", &TaggedUse::kind});
+             Column{"count", &Share::count}, Column{"raw_share", &Share::raw_share}, Column{"share", &Share::share},
+             Column{"fitted", &Share::fitted}, Column{"low", &Share::low}, Column{"high", &Share::high});
+  findings_layout(file, results);
 }
 
 template <class Record>
@@ -217,6 +272,12 @@ template <>
 constexpr const char* kind<Block> = "block";
 template <>
 constexpr const char* kind<Coverage> = kind<Block>;
+template <>
+constexpr const char* kind<std::vector<Use>> = kind<Block>;
+template <>
+constexpr const char* kind<SampledUses> = kind<Block>;
+template <>
+constexpr const char* kind<Tags> = "tags";
 template <>
 constexpr const char* kind<Results> = "results";
 
@@ -244,6 +305,7 @@ template void write(const fs::path&, const Calibration&);
 template void write(const fs::path&, const SenseVectors&);
 template void write(const fs::path&, const SenseTable&);
 template void write(const fs::path&, const Block&);
+template void write(const fs::path&, const Results&);
 
 template Catalog read(const fs::path&);
 template Shard read(const fs::path&);
@@ -254,6 +316,9 @@ template SenseVectors read(const fs::path&);
 template SenseTable read(const fs::path&);
 template Block read(const fs::path&);
 template Coverage read(const fs::path&);
+template std::vector<Use> read(const fs::path&);
+template SampledUses read(const fs::path&);
+template Tags read(const fs::path&);
 template Results read(const fs::path&);
 
 std::uint64_t read_plan_hash(const fs::path& file) {
@@ -264,22 +329,28 @@ std::uint64_t read_plan_hash(const fs::path& file) {
 
 fs::path set_aside_name(const fs::path& file) { return file.string() + ".set-aside"; }
 
-ResultsWriter::ResultsWriter(const fs::path& file) : writer_{file, kind<Results>} {}
+TagsWriter::TagsWriter(const fs::path& file) : writer_{file, kind<Tags>} {}
 
-void ResultsWriter::add(const std::vector<TaggedUse>& uses) { layout(writer_, uses); }
+void TagsWriter::add(const std::vector<TaggedUse>& uses) { tagged_use_table(writer_, uses, Places::needed); }
 
-void ResultsWriter::finish(const Results& results) {
+void TagsWriter::finish(const Tags& tags) {
   add({});  // the table exists even where there is no use
-  layout(writer_, results);
+  layout(writer_, tags);
   writer_.commit();
 }
 
-std::vector<TaggedUse> read_uses(const fs::path& results_file, const WordSummary& word) {
-  Reader reader{results_file, kind<Results>};
-  reader.select(word.first_use, word.use_count);
-  std::vector<TaggedUse> uses;
-  layout(reader, uses);
-  return uses;
+std::vector<TaggedUse> read_uses(const fs::path& file, std::uint64_t made_from, const TaggedWord& first,
+                                 const TaggedWord& last, Places places) {
+  return set_aside_if_damaged(file, [&] {
+    Reader reader{file, kind<Tags>};
+    std::uint64_t found = 0;
+    reader.attribute("made_from", found);
+    if (found != made_from) throw DamagedFile{file, "it belongs to other results."};
+    reader.select(first.first_use, last.first_use + last.use_count - first.first_use);
+    std::vector<TaggedUse> uses;
+    tagged_use_table(reader, uses, places);
+    return uses;
+  });
 }
 
 }  // namespace sensedrift::store

@@ -40,7 +40,7 @@ void RunFolder::check_usable() const {
     throw InputError{root_.string() + " is a file.", "Give --out a folder."};
   }
   for (const auto& own :
-       {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), results(), tables()}) {
+       {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), tags(), results(), tables()}) {
     if (!fs::exists(own)) continue;
     throw InputError{fmt::format("{} exists, and {} is no run folder.", own.string(), root_.string()),
                      "Give --out a new folder, so that nothing of yours is overwritten."};

@@ -7,100 +7,186 @@
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/io/dates.hpp"
 #include "sensedrift/io/table_writer.hpp"
+#include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/records/summary.hpp"
 
 namespace sensedrift::store {
 namespace {
 
 using io::write_row;
 
-void write_shares(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "sense", "pos", "epoch", "count", "share", "fitted", "degree"});
-  for (const auto& share : results.shares) {
-    const auto& sense = results.senses[share.sense];
-    const auto& word = results.words[sense.word];
-    write_row(out, {word.word, sense.key, sense.pos, results.epochs[share.epoch].name, share.count, share.share,
-                    share.fitted, word.degree});
+/// The rows of one table of some results. Those of a part start with its name.
+struct Rows {
+  std::ostream& out;
+  const Results& results;
+
+  void add(std::initializer_list<io::Cell> cells) const {
+    if (!results.part.empty()) out << io::Cell{results.part}.text() << '\t';
+    write_row(out, cells);
+  }
+  [[nodiscard]] const std::string& word(std::uint32_t sense) const { return results.words[results.senses[sense].word].word; }
+  [[nodiscard]] const std::string& key(std::uint32_t sense) const { return results.senses[sense].key; }
+  [[nodiscard]] const std::string& pos(std::uint32_t sense) const { return results.senses[sense].pos; }
+  [[nodiscard]] const std::string& epoch(std::uint32_t row) const { return results.epochs[row].name; }
+};
+
+void write_shares(const Rows& rows) {
+  for (const auto& row : rows.results.shares) {
+    rows.add({rows.word(row.sense), rows.key(row.sense), rows.pos(row.sense), rows.epoch(row.epoch), row.count,
+              row.share, row.fitted, row.low, row.high, row.raw_share});
   }
 }
 
-void write_changes(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "epoch", "old_sense", "new_sense", "kind", "margin"});
-  for (const auto& change : results.changes) {
-    const auto& old_sense = results.senses[change.old_sense];
-    write_row(out, {results.words[old_sense.word].word, results.epochs[change.epoch].name, old_sense.key,
-                    results.senses[change.new_sense].key, results.kind_of(change), change.margin});
+void write_changes(const Rows& rows) {
+  for (const auto& row : rows.results.changes) {
+    const auto bound = [&](std::uint32_t epoch) { return rows.results.is_tested() ? rows.epoch(epoch) : ""; };
+    rows.add({rows.word(row.old_sense), rows.epoch(row.epoch), rows.key(row.old_sense), rows.key(row.new_sense),
+              rows.results.kind_of(row), bound(row.interval[0]), bound(row.interval[1]), row.size, io::Cell::small(row.q),
+              row.rank, row.similarity[0], row.similarity[1], row.confidence[0], row.confidence[1]});
   }
 }
 
-void write_cooperation(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "epoch", "old_sense", "new_sense", "relative_sense", "similarity", "correlation"});
-  for (const auto& pair : results.cooperation) {
-    const auto& change = results.changes[pair.change];
-    const auto& relative = results.senses[pair.relative_sense];
-    write_row(out, {results.words[relative.word].word, results.epochs[change.epoch].name,
-                    results.senses[change.old_sense].key, results.senses[change.new_sense].key, relative.key,
-                    pair.similarity, pair.correlation});
+void write_shifts(const Rows& rows) {
+  for (const auto& row : rows.results.shifts) {
+    rows.add({rows.word(row.sense), rows.key(row.sense), rows.pos(row.sense), rows.epoch(row.epoch),
+              name_of(row.direction()), row.before, row.after, io::Cell::small(row.q)});
   }
 }
 
-void write_scores(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "score", "novelty", "jsd", "apd", "prt", "reference", "focus"});
-  for (const auto& word : results.words) {
+void write_cooperation(const Rows& rows) {
+  for (const auto& change : rows.results.changes) {
+    for (const auto& ally : allies_in(rows.results, change)) {
+      rows.add({rows.word(ally.sense), rows.epoch(change.epoch), rows.key(change.old_sense), rows.key(change.new_sense),
+                rows.key(ally.other_sense), ally.similarity, ally.correlation, io::Cell::small(ally.q)});
+    }
+  }
+}
+
+void write_families(const Rows& rows) {
+  for (const auto& row : rows.results.pairs) {
+    rows.add({rows.word(row.sense), rows.key(row.family), name_of(row.direction), rows.key(row.sense),
+              rows.key(row.other_sense), row.similarity, row.correlation, io::Cell::small(row.q)});
+  }
+}
+
+void write_forecasts(const Rows& rows) {
+  for (const auto& row : rows.results.forecasts) {
+    rows.add({rows.word(row.sense), rows.key(row.sense), rows.pos(row.sense), rows.results.next_epoch, row.share,
+              row.low, row.high});
+  }
+}
+
+void write_scores(const Rows& rows) {
+  for (const auto& word : rows.results.words) {
     if (std::isnan(word.novelty) && std::isnan(word.apd)) continue;
-    write_row(out, {word.word, std::isnan(word.novelty) ? word.apd : word.novelty, word.novelty, word.jsd, word.apd,
-                    word.prt, results.epochs[word.reference].name, results.epochs[word.focus].name});
+    rows.add({word.word, word.score, word.novelty, word.jsd, word.apd, word.prt, rows.results.name_of(word.reference),
+              rows.results.name_of(word.focus)});
   }
 }
 
-void write_senses(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "sense", "pos", "label", "gloss", "keys", "usage"});
-  for (const auto& sense : results.senses) {
-    write_row(
-        out, {results.words[sense.word].word, sense.key, sense.pos, sense.label, sense.gloss, sense.keys, sense.usage});
+void write_senses(const Rows& rows) {
+  for (std::uint32_t row = 0; row < rows.results.senses.size(); ++row) {
+    const auto& sense = rows.results.senses[row];
+    if (!std::ranges::binary_search(rows.results.shares, row, {}, &Share::sense)) continue;
+    rows.add({rows.word(row), sense.key, sense.pos, sense.label, sense.gloss, sense.keys, sense.usage});
   }
 }
 
-void write_words(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "status", "uses", "epochs", "function_uses", "name_uses", "expression_uses", "other_uses"});
-  for (const auto& word : results.words) {
-    write_row(out, {word.word, word.status(), word.uses, word.epochs, word.function_uses, word.name_uses,
-                    word.expression_uses, word.other_uses});
+void write_words(const Rows& rows) {
+  for (const auto& word : rows.results.words) {
+    rows.add({word.word, word.status(), word.uses, word.epochs, word.function_uses, word.name_uses,
+              word.expression_uses, word.other_uses, name_of(word.verdict), word.detectable});
   }
 }
 
-void write_kinds(std::ostream& out, const Results& results) {
-  write_row(out, {"word", "kind", "epoch", "count", "share"});
-  for (const auto& row : results.kinds) {
-    write_row(out,
-              {results.words[row.word].word, name_of(row.kind), results.epochs[row.epoch].name, row.count, row.share});
+void write_kinds(const Rows& rows) {
+  for (const auto& row : rows.results.kinds) {
+    rows.add({rows.results.words[row.word].word, name_of(row.kind), rows.epoch(row.epoch), row.count, row.share});
   }
 }
 
-void write_epochs(std::ostream& out, const Results& results) {
-  write_row(out, {"epoch", "documents", "words"});
-  for (const auto& epoch : results.epochs) write_row(out, {epoch.name, epoch.documents, epoch.words});
+void write_epochs(const Rows& rows) {
+  const Summary summary{rows.results};
+  for (std::size_t row = 0; const auto& [semantic, grammatical] : summary.by_epoch) {
+    const auto& epoch = rows.results.epochs[row++];
+    rows.add({epoch.name, epoch.documents, epoch.words, semantic + grammatical, semantic, grammatical});
+  }
+}
+
+void write_summary(const Rows& rows) {
+  const Summary summary{rows.results};
+  const auto add = [&](const std::string& what, std::uint64_t count, std::uint64_t among) {
+    rows.add({what, count, static_cast<double>(count) / static_cast<double>(among)});
+  };
+  const auto changes = rows.results.changes.size();
+  add("words with a trend", summary.fitted, rows.results.words.size());
+  for (const auto verdict : {Verdict::changed, Verdict::stable, Verdict::undecidable}) {
+    add(std::string{name_of(verdict)} + " words", summary.words(verdict), summary.fitted);
+  }
+  add("changes", changes, changes);
+  add("semantic changes", changes - summary.grammatical, changes);
+  add("grammatical changes", summary.grammatical, changes);
+  add("changes with cooperation", summary.cooperative, changes);
+  for (const auto direction : {Direction::rising, Direction::falling}) {
+    add(std::string{name_of(direction)} + " shifts", summary.shifts.at(static_cast<std::size_t>(direction)),
+        rows.results.shifts.size());
+  }
+  for (const auto direction : {Direction::rising, Direction::stable, Direction::falling}) {
+    add(std::string{name_of(direction)} + " families", summary.families.at(static_cast<std::size_t>(direction)),
+        summary.families[0] + summary.families[1] + summary.families[2]);
+  }
 }
 
 struct Table {
   const char* name;
-  void (*write)(std::ostream&, const Results&);
+  void (*write)(const Rows&);
+  std::string_view columns;
 };
 
-constexpr auto tables = std::to_array<Table>({{"shares.tsv", write_shares},
-                                              {"changes.tsv", write_changes},
-                                              {"cooperation.tsv", write_cooperation},
-                                              {"scores.tsv", write_scores},
-                                              {"senses.tsv", write_senses},
-                                              {"words.tsv", write_words},
-                                              {"kinds.tsv", write_kinds},
-                                              {"epochs.tsv", write_epochs}});
+constexpr auto tables = std::to_array<Table>({
+    {"shares.tsv", write_shares, "word sense pos epoch count share fitted low high raw_share"},
+    {"changes.tsv", write_changes,
+     "word epoch old_sense new_sense kind earliest latest size q rank old_similarity new_similarity old_confidence "
+     "new_confidence"},
+    {"shifts.tsv", write_shifts, "word sense pos epoch direction before after q"},
+    {"cooperation.tsv", write_cooperation, "word epoch old_sense new_sense relative_sense similarity correlation q"},
+    {"families.tsv", write_families, "word family direction sense other_sense similarity correlation q"},
+    {"forecasts.tsv", write_forecasts, "word sense pos epoch share low high"},
+    {"scores.tsv", write_scores, "word score novelty jsd apd prt reference focus"},
+    {"senses.tsv", write_senses, "word sense pos label gloss keys usage"},
+    {"words.tsv", write_words,
+     "word status uses epochs function_uses name_uses expression_uses other_uses verdict detectable"},
+    {"kinds.tsv", write_kinds, "word kind epoch count share"},
+    {"epochs.tsv", write_epochs, "epoch documents words changes semantic grammatical"},
+    {"summary.tsv", write_summary, "what count share"},
+});
+
+void write_table(const std::filesystem::path& file, const Table& table, std::span<const Results> all) {
+  write_file(file, [&](std::ostream& out) {
+    out << (all.front().part.empty() ? "" : "part\t");
+    const auto names = split(table.columns, " ");
+    io::write_cells(out, std::vector<io::Cell>{names.begin(), names.end()});
+    for (const auto& results : all) table.write({out, results});
+  });
+}
 
 }  // namespace
 
-void write_tables(const std::filesystem::path& folder, const Results& results) {
-  for (const auto& table : tables) {
-    write_file(folder / table.name, [&](std::ostream& out) { table.write(out, results); });
-  }
+void write_tables(const std::filesystem::path& folder, const Results& results, std::span<const Results> parts,
+                  int threads) {
+  const auto of_parts = folder / "split";
+  parallel_for(tables.size(), threads, [&](std::size_t number) {
+    const auto& table = tables.at(number);
+    write_table(folder / table.name, table, {&results, 1});
+    if (parts.empty()) {
+      std::filesystem::remove(of_parts / table.name);
+    } else {
+      write_table(of_parts / table.name, table, parts);
+    }
+  });
+  std::error_code unless_it_has_files;
+  std::filesystem::remove(of_parts, unless_it_has_files);
 }
 
 void write_documents(const std::filesystem::path& file, const Catalog& catalog) {
@@ -132,8 +218,10 @@ void write_inventory(const std::filesystem::path& file, const SenseVectors& all)
   });
 }
 
-bool has_tables(const std::filesystem::path& folder) {
-  return std::ranges::all_of(tables, [&](const Table& table) { return std::filesystem::exists(folder / table.name); });
+bool has_tables(const std::filesystem::path& folder, bool with_parts) {
+  return std::ranges::all_of(tables, [&](const Table& table) {
+    return exists(folder / table.name) && (!with_parts || exists(folder / "split" / table.name));
+  });
 }
 
 }  // namespace sensedrift::store

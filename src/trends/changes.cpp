@@ -2,68 +2,176 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include <boost/math/tools/roots.hpp>
+
+#include "sensedrift/maths/significance.hpp"
 
 namespace sensedrift::trends {
 namespace {
 
-/// Epochs in which one sense leads.
-struct Reign {
-  std::size_t sense = 0;
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
-
-std::vector<Reign> reigns_in(const Series& fitted) {
+std::vector<Reign> reigns_in(const ArrayXXd& fitted) {
   constexpr double rounding_noise = 1e-9;
-  const auto epochs = fitted.front().size();
-  std::vector<std::vector<std::size_t>> leaders(epochs);
-  for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
-    double highest = fitted.front()[epoch];
-    for (const auto& curve : fitted) highest = std::max(highest, curve[epoch]);
-    for (std::size_t sense = 0; sense < fitted.size(); ++sense) {
-      if (fitted[sense][epoch] >= highest - rounding_noise) leaders[epoch].push_back(sense);
-    }
-  }
+  const ArrayXd highest = fitted.colwise().maxCoeff() - rounding_noise;
   std::vector<Reign> reigns;
-  for (std::size_t begin = 0; begin < epochs; begin = reigns.back().end) {
+  for (Index begin = 0; begin < fitted.cols(); begin = reigns.back().epochs.end) {
     // Of senses that tie, the one that then leads longest: a tie is no change.
-    Reign longest{0, begin, begin};
-    for (const auto sense : leaders[begin]) {
+    Reign longest{0, {begin, begin + 1}};
+    for (Index sense = fitted.rows() - 1; sense >= 0; --sense) {
       auto end = begin;
-      while (end < epochs && std::ranges::count(leaders[end], sense) > 0) ++end;
-      if (end > longest.end) longest = {sense, begin, end};
+      while (end < fitted.cols() && fitted(sense, end) >= highest[end]) ++end;
+      if (end >= longest.epochs.end) longest = {sense, {begin, end}};
     }
     reigns.push_back(longest);
   }
   return reigns;
 }
 
-double safe_lead(const Series& counts, const Reign& reign, std::size_t other) {
-  // One more use of each keeps the error of a handful of uses from being zero.
-  double leader_uses = 1;
-  double other_uses = 1;
-  double all_uses = 2;
-  for (auto epoch = reign.begin; epoch < reign.end; ++epoch) {
-    leader_uses += counts[reign.sense][epoch];
-    other_uses += counts[other][epoch];
-    for (const auto& sense : counts) all_uses += sense[epoch];
+/// One sense's share less another's, over its standard error where they are equal.
+double lead_score(const Pooled& pooled, Index sense, Index rival) {
+  const double variance = (pooled.shares[sense] + pooled.shares[rival]) * pooled.variance();
+  return variance > 0 ? (pooled.shares[sense] - pooled.shares[rival]) / std::sqrt(variance) : 0;
+}
+
+struct Lead {
+  double z = 0;
+  double p = 0;
+};
+
+/// Over the rival that it leads least surely.
+Lead lead_of(const History& history, Index sense, Stretch epochs) {
+  const auto pooled = pool(history.evidence, epochs);
+  if (pooled.is_one_document) return {0, 1};
+  const double unrivalled = 1 / std::sqrt(pooled.variance());
+  Lead weakest{unrivalled, history.scatter_of(sense).tail(unrivalled)};
+  for (Index rival = 0; rival < history.senses(); ++rival) {
+    if (rival == sense) continue;
+    const double z = lead_score(pooled, sense, rival);
+    // A rare rival's own scatter hardly moves the lead.
+    const double part = std::min((2 * pooled.shares[rival] + 1e-9) / (pooled.shares[rival] + pooled.shares[sense]), 1.0);
+    const double p = std::max(history.scatter_of(sense).tail(z), history.scatter_of(rival).tail(z / std::sqrt(part)));
+    if (p > weakest.p) weakest = {z, p};
   }
-  const double lead = (leader_uses - other_uses) / all_uses;
-  return lead - 2 * std::sqrt(((leader_uses + other_uses) / all_uses - lead * lead) / all_uses);
+  return weakest;
+}
+
+/// The counts chose the reign's ends, so it is one of many tries. But an end at the sense's clearest step was not
+/// chosen for the lead that it gives.
+void test(const History& history, Reign& reign) {
+  const auto [z, p] = lead_of(history, reign.sense, reign.epochs);
+  const auto step = clearest_split(history.evidence, reign.sense, {0, history.length()}).epoch;
+  const auto length = history.evidence.epochs.size();
+  const int free_ends = (reign.epochs.begin == 0 || reign.epochs.begin == step ? 0 : 1) +
+                        (reign.epochs.end == history.length() || reign.epochs.end == step ? 0 : 1);
+  const double tries = free_ends == 2   ? maths::tries::inside(z, length)
+                       : free_ends == 1 ? maths::tries::from_one_end(z, length)
+                                        : 1;
+  reign.p = std::min(p * tries, 1.0);
+}
+
+/// Where the lead may have passed, going by the chance that each epoch by itself gives to either side.
+EpochRange date_interval(const History& history, const Reign& before, const Reign& after) {
+  const double scatter = std::max(history.scatter_of(before.sense).typical(), history.scatter_of(after.sense).typical());
+  const auto first = before.epochs.begin + 1;
+  ArrayXd chances = ArrayXd::Zero(after.epochs.end - first);
+  for (Index date = 1; date < chances.size(); ++date) {
+    const auto epoch = pool(history.evidence, {first + date - 1, first + date});
+    const double z = std::clamp(lead_score(epoch, before.sense, after.sense) / std::sqrt(scatter), -8.0, 8.0);
+    chances[date] = chances[date - 1] + std::log(maths::normal_tail(-z) / maths::normal_tail(z));
+  }
+  chances = (chances - chances.maxCoeff()).exp();
+  std::partial_sum(chances.begin(), chances.end(), chances.begin());
+  const auto quantile = [&](double part) {
+    return static_cast<std::uint32_t>(first + (chances < part * chances.maxCoeff()).count());
+  };
+  return {quantile(0.025), quantile(0.975)};
 }
 
 }  // namespace
 
-std::vector<Takeover> find_changes(const Series& counts, const Series& fitted) {
-  const auto reigns = reigns_in(fitted);
-  std::vector<Takeover> changes;
-  for (std::size_t next = 1; next < reigns.size(); ++next) {
-    const auto& before = reigns[next - 1];
-    const auto& after = reigns[next];
-    changes.push_back({after.begin, before.sense, after.sense,
-                       std::min(safe_lead(counts, before, after.sense), safe_lead(counts, after, before.sense))});
+std::vector<Reign> find_reigns(const History& history) {
+  auto reigns = reigns_in(history.fitted);
+  if (!history.is_tested()) return reigns;
+  for (auto& reign : reigns) test(history, reign);
+  while (!reigns.empty()) {
+    // Of those that are as weak, the shortest goes first.
+    auto weakest = std::ranges::max_element(reigns, {}, [](const Reign& reign) {
+      return std::pair{reign.p, -reign.epochs.size()};
+    });
+    if (weakest->p <= easily_chance) break;
+    const auto next = reigns.erase(weakest);
+    if (next == reigns.begin() || next == reigns.end() || next[-1].sense != next->sense) continue;
+    next[-1].epochs.end = next->epochs.end;
+    test(history, next[-1]);
+    reigns.erase(next);
   }
-  return changes;
+  return reigns;
+}
+
+double p_of_any_change(const std::vector<Reign>& reigns) {
+  double p = 1;
+  const auto surest = std::ranges::min_element(reigns, {}, &Reign::p);
+  for (const auto& reign : reigns) {
+    if (reign.sense != surest->sense) p = std::min(p, reign.p);
+  }
+  return p;
+}
+
+Change change_between(const History& history, const Reign& before, const Reign& after) {
+  auto date = after.epochs.begin;
+  while (date > before.epochs.end && history.fitted(after.sense, date - 1) > history.fitted(before.sense, date - 1)) {
+    --date;
+  }
+  Change change{static_cast<std::uint32_t>(date), static_cast<std::uint32_t>(before.sense),
+                static_cast<std::uint32_t>(after.sense)};
+  const auto [earliest, latest] =
+      history.is_tested() ? date_interval(history, before, after) : EpochRange{change.epoch, change.epoch};
+  change.interval = {std::min(earliest, change.epoch), std::max(latest, change.epoch)};
+  const ArrayXd gains = pool(history.evidence, after.epochs).shares - pool(history.evidence, before.epochs).shares;
+  change.size = (gains[after.sense] - gains[before.sense]) / 2;
+  for (std::size_t side = 0; const auto& reign : {before, after}) {
+    const auto sum = [&](const ArrayXXd& all) {
+      return all.row(reign.sense).segment(reign.epochs.begin, reign.epochs.size()).sum();
+    };
+    change.similarity.at(side) = sum(history.evidence.similarity) / sum(history.evidence.seen);
+    change.confidence.at(side++) = sum(history.evidence.confidence) / sum(history.evidence.seen);
+  }
+  return change;
+}
+
+bool is_stable(const History& history) {
+  constexpr double level = 0.05;
+  const auto reigns = reigns_in(history.fitted);
+  const auto length = history.length();
+  const auto parts = std::min<Index>(length, 3);
+  for (Index part = 0; part < parts; ++part) {
+    const Stretch epochs{length * part / parts, length * (part + 1) / parts};
+    if (reigns.size() > 1 || (history.is_tested() && lead_of(history, reigns.front().sense, epochs).p > level)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+double detectable_size(const History& history, double level) {
+  constexpr double for_four_in_five_of_both = 1.25;
+  const auto& worth = history.evidence.worth;
+  Index middle = 1;
+  for (double early = worth[0]; middle + 1 < history.length() && 2 * early + worth[middle] < worth.sum();) {
+    early += worth[middle++];
+  }
+  const auto early = pool(history.evidence, {0, middle});
+  const auto late = pool(history.evidence, {middle, history.length()});
+  if (early.is_one_document || late.is_one_document) return 1;
+  Index leader = 0;
+  history.fitted.rowwise().sum().maxCoeff(&leader);
+  const auto& scatter = history.scatter_of(leader);
+  const auto miss = [&](double z) { return scatter.tail(z) - level; };
+  const double error = std::sqrt(std::max(early.variance(), late.variance()));
+  if (miss(1 / error) >= 0) return 1;
+  const double z = boost::math::tools::bisect(miss, -1.0, 1 / error, boost::math::tools::eps_tolerance<double>{12}).second;
+  return std::min((z + for_four_in_five_of_both * std::sqrt(scatter.typical())) * error, 1.0);
 }
 
 }  // namespace sensedrift::trends

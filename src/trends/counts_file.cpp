@@ -63,48 +63,99 @@ std::vector<Epoch> own_epochs(const std::set<Day>& starts) {
   return epochs;
 }
 
-}  // namespace
+/// Where a row was counted.
+struct Source {
+  Day start = 0;
+  std::string genre;
+  std::string document;
 
-Counts read_counts(const config::Settings& settings) {
-  struct Series {
-    std::string key;
-    std::map<Day, double> by_start;
-  };
-  std::map<std::string, std::map<std::pair<std::string, std::string>, Series>> cells;
-  StringMap<Day> starts_by_name;
+  auto operator<=>(const Source&) const = default;
+};
+
+struct Series {
+  std::string key;
+  std::map<const Source*, double> counts;
+};
+
+struct Rows {
+  std::map<Source, std::uint32_t> sources;  ///< With their numbers as documents.
+  /// By word, and then by folded sense and part of speech.
+  std::map<std::string, std::map<std::pair<std::string, std::string>, Series>> words;
+};
+
+Rows read_rows(const config::Settings& settings) {
+  Rows rows;
+  StringMap<Day> starts;
   const auto add = [&](const io::Cells& cell, const io::TextReader& row) {
     if (cell[0].empty() || cell[1].empty()) {
       row.reject("the word or the sense is missing.", "Fill it in, or delete the row.");
     }
-    if (!starts_by_name.contains(cell[3])) starts_by_name[cell[3]] = parse_epoch(row, cell[3], settings);
+    if (!starts.contains(cell[3])) starts[cell[3]] = parse_epoch(row, cell[3], settings);
     const auto count = parse_count(row, cell[4]);
     if (!count || std::isnan(*count) || *count < 0 || *count > 1e15) {
       row.reject(fmt::format("the count \"{}\" is no number of uses.", cell[4]), "Give a number, 0 or more.");
     }
-    auto& sense = cells[unicode::fold(cell[0])][{unicode::fold(cell[1]), unicode::fold(cell[2])}];
+    const auto source = rows.sources.try_emplace({starts.at(cell[3]), unicode::fold(cell[5]), cell[6]}).first;
+    auto& sense = rows.words[unicode::fold(cell[0])][{unicode::fold(cell[1]), unicode::fold(cell[2])}];
     sense.key = std::max(sense.key, cell[1]);  // of spellings that differ in case, the same one in any order of rows
-    sense.by_start[starts_by_name.at(cell[3])] += *count;
+    sense.counts[&source->first] += *count;
   };
-  if (!io::read_table(settings.counts, {"word", "sense", "pos", "epoch", "count"}, add) || cells.empty()) {
+  if (!io::read_table(settings.counts, {"word", "sense", "pos", "epoch", "count", "genre", "document"}, add, 5) ||
+      rows.words.empty()) {
     throw InputError{settings.counts.string() + " has no rows under a header of word, sense, pos, epoch and count.",
                      "Name those five columns, in any order. The pos column may be left empty."};
   }
+  for (std::uint32_t number = 0; auto& source : rows.sources) source.second = number++;
+  return rows;
+}
+
+std::vector<Epoch> epochs_of(const Rows& rows, const config::Settings& settings) {
   std::set<Day> starts;
-  for (const auto& entry : starts_by_name) starts.insert(entry.second);
+  for (const auto& source : rows.sources) starts.insert(source.first.start);
   const bool are_asked_for =
       std::ranges::any_of(config::epoch_options, [&](auto name) { return settings.values.has(name); });
-  Counts counts{are_asked_for ? make_epochs(settings, {*starts.begin(), *starts.rbegin()}) : own_epochs(starts), {}};
-  std::erase_if(counts.epochs, [&](const Epoch& epoch) {
+  auto epochs = are_asked_for ? make_epochs(settings, {*starts.begin(), *starts.rbegin()}) : own_epochs(starts);
+  std::erase_if(epochs, [&](const Epoch& epoch) {
     return starts.lower_bound(epoch.first_day) == starts.upper_bound(epoch.last_day);
   });
-  if (counts.epochs.empty()) throw InputError{"no count falls in any of these periods.", "Give others."};
-  for (const auto& [word, senses] : cells) {
-    for (const auto& [names, series] : senses) {
-      auto& sense = counts.words[word].emplace_back(series.key, names.second);
-      for (const auto& [start, count] : series.by_start) {
-        if (const auto epoch = epoch_at(counts.epochs, start); epoch != no_epoch) sense.by_epoch[epoch] += count;
+  if (epochs.empty()) throw InputError{"no count falls in any of these periods.", "Give others."};
+  return epochs;
+}
+
+void add_documents(Counts& counts, const Rows& rows) {
+  MetadataColumn genres{"genre"};
+  StringMap<std::uint32_t> numbers{{"", 0}};
+  for (const auto& [source, number] : rows.sources) {
+    counts.catalog.documents.push_back({source.document});
+    counts.timeline.of_document.push_back(epoch_at(counts.timeline.epochs, source.start));
+    const auto [genre, is_new] = numbers.try_emplace(source.genre, static_cast<std::uint32_t>(numbers.size()));
+    if (is_new) genres.values.push_back(source.genre);
+    genres.rows.push_back(genre->second);
+  }
+  if (numbers.size() > 1) counts.catalog.metadata.push_back(std::move(genres));
+}
+
+}  // namespace
+
+Counts read_counts(const config::Settings& settings) {
+  const auto rows = read_rows(settings);
+  Counts counts{.timeline{epochs_of(rows, settings)}};
+  add_documents(counts, rows);
+  auto& words = counts.tags.words;
+  auto& senses = counts.tags.senses;
+  for (const auto& [word, own] : rows.words) {
+    std::multimap<std::string_view, std::pair<std::string, const Series*>> by_key;
+    for (const auto& [names, series] : own) by_key.insert({series.key, {names.second, &series}});
+    words.push_back({word, 0, static_cast<std::uint32_t>(senses.size()), static_cast<std::uint32_t>(own.size())});
+    auto& cells = counts.by_word.emplace_back();
+    for (std::uint32_t number = 0; const auto& [key, sense] : by_key) {
+      senses.push_back({static_cast<std::uint32_t>(words.size() - 1), std::string{key}, sense.first});
+      for (const auto& [source, count] : sense.second->counts) {
+        cells.push_back({rows.sources.at(*source), number, count, count, NAN, NAN});
       }
+      ++number;
     }
+    std::ranges::stable_sort(cells, {}, &Count::document);
   }
   return counts;
 }

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
-#include "sensedrift/maths/statistics.hpp"
+#include <Eigen/Core>
+
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/records/results.hpp"
 
 namespace sensedrift::trends {
@@ -10,33 +12,49 @@ namespace {
 
 constexpr double fixed_point = 1 << 24;
 
+struct Mean {
+  Eigen::VectorXd vector;
+  double square = 0;  ///< Of the length that it would have with endless documents.
+};
+
+/// A mean is too long by what its uses share with themselves, and with others of their document. Products between
+/// folds have neither. Where there is one fold, only the first can be taken out.
+Mean mean_of(const VectorSums& all) {
+  const Eigen::Map<const Eigen::MatrixXd> sums{all.sums.data(), std::ssize(all.sums) / std::ssize(all.weights),
+                                               VectorSums::folds};
+  const auto weights = Eigen::Vector<double, VectorSums::folds>::Map(all.weights.data());
+  const Eigen::VectorXd sum = sums.rowwise().sum();
+  const double squared = weights.sum() * weights.sum();
+  if ((weights.array() > 0).count() > 1) {
+    return {sum / weights.sum(), (sum.squaredNorm() - sums.squaredNorm()) / (squared - weights.squaredNorm())};
+  }
+  const double own = all.squared_weights * fixed_point * fixed_point / (1 << 12);
+  return {sum / weights.sum(), own > 0.9 * squared ? not_available : (sum.squaredNorm() - own) / (squared - own)};
+}
+
 }  // namespace
 
-void MeanVector::add(std::span<const std::int8_t> vector, double weight) {
-  std::vector<float> unit{vector.begin(), vector.end()};
-  maths::normalise(unit);
-  sums_.resize(unit.size());
-  for (std::size_t at = 0; at < unit.size(); ++at) sums_[at] += std::llround(unit[at] * weight * fixed_point);
-  weight_ += std::llround(weight * fixed_point);
+void VectorSums::add(std::span<const std::int8_t> vector, double weight, std::uint32_t document) {
+  int square = 0;
+  for (const auto value : vector) square += value * value;
+  if (square == 0 || weight == 0) return;
+  const auto fold = hash_of(document) % folds;
+  const double length = std::sqrt(square);
+  const double factor = std::round(weight * fixed_point / length);
+  sums.resize(folds * vector.size());
+  const auto sum = std::span{sums}.subspan(fold * vector.size(), vector.size());
+  for (std::size_t at = 0; at < sum.size(); ++at) sum[at] += factor * vector[at];
+  weights.at(fold) += std::round(factor * length);
+  squared_weights += std::round(weight * weight * (1 << 12));
 }
 
-std::vector<float> MeanVector::value() const {
-  std::vector<float> mean;
-  mean.reserve(sums_.size());
-  for (const auto sum : sums_) {
-    mean.push_back(static_cast<float>(static_cast<double>(sum) / static_cast<double>(weight_)));
-  }
-  return mean;
-}
-
-Distances distances_between(const MeanVector& first, const MeanVector& second) {
-  auto a = first.value();
-  auto b = second.value();
-  if (a.empty() || b.empty()) return {not_available, not_available};
-  const double apd = 1.0 - maths::dot(a, b);
-  maths::normalise(a);
-  maths::normalise(b);
-  return {apd, 1.0 - maths::dot(a, b)};
+Distances distances_between(const VectorSums& first, const VectorSums& second) {
+  if (first.sums.empty() || second.sums.empty()) return {not_available, not_available, not_available};
+  const auto a = mean_of(first);
+  const auto b = mean_of(second);
+  const double product = a.vector.dot(b.vector);
+  const double apd = 1 - product;
+  return {apd, 1 - product / (a.vector.norm() * b.vector.norm()), 1 - product / std::sqrt(a.square * b.square)};
 }
 
 }  // namespace sensedrift::trends

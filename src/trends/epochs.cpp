@@ -42,14 +42,23 @@ std::uint32_t epoch_at(std::span<const Epoch> epochs, Day day) {
                                                          : static_cast<std::uint32_t>(found - epochs.begin());
 }
 
-std::uint32_t epoch_named(std::span<const Epoch> epochs, const std::string& text, const std::string& asked_by) {
-  const auto named =
-      std::ranges::find(epochs, unicode::fold(text), [](const Epoch& epoch) { return unicode::fold(epoch.name); });
-  const auto date = io::parse_date(text);
-  const auto row = named != epochs.end() ? static_cast<std::uint32_t>(named - epochs.begin())
-                   : date                ? epoch_at(epochs, date->first)
-                                         : no_epoch;
-  if (row != no_epoch && epochs[row].words != 0) return row;
+EpochRange epochs_named(std::span<const Epoch> epochs, const std::string& text, const std::string& asked_by,
+                        bool needs_text) {
+  const auto days_of = [&](const std::string& name) {
+    const auto named =
+        std::ranges::find(epochs, unicode::fold(name), [](const Epoch& epoch) { return unicode::fold(epoch.name); });
+    return named != epochs.end() ? Date{named->first_day, named->last_day} : io::parse_date(name);
+  };
+  const auto dots = text.find("..");
+  const auto from = days_of(text.substr(0, dots));
+  const auto to = dots == std::string::npos ? from : days_of(text.substr(dots + 2));
+  if (from && to) {
+    const auto first = std::ranges::lower_bound(epochs, from->first, {}, &Epoch::last_day);
+    const auto end = std::ranges::upper_bound(epochs, to->last, {}, &Epoch::first_day);
+    if (first < end && std::any_of(first, end, [&](const Epoch& epoch) { return epoch.words != 0 || !needs_text; })) {
+      return {static_cast<std::uint32_t>(first - epochs.begin()), static_cast<std::uint32_t>(end - epochs.begin() - 1)};
+    }
+  }
   throw InputError{fmt::format("{} {} is in no epoch that has text.", asked_by, text),
                    fmt::format("The epochs are {} to {}.", epochs.front().name, epochs.back().name)};
 }

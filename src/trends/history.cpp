@@ -1,125 +1,87 @@
 #include "sensedrift/trends/history.hpp"
 
+#include <numbers>
+#include <cmath>
 #include <algorithm>
 
 #include "sensedrift/maths/statistics.hpp"
-#include "sensedrift/trends/changes.hpp"
+#include "sensedrift/maths/significance.hpp"
 
 namespace sensedrift::trends {
 namespace {
 
-constexpr std::size_t highest_degree = 4;
-constexpr double least_similarity = 0.6;
-constexpr double least_correlation = 0.6;
-constexpr double novelty_smoothing = 0.01;
-
-/// One word's senses that have a use, over the epochs in which it has one.
-struct History {
-  std::vector<const SenseCounts*> senses;
-  std::vector<std::uint32_t> epochs;
-  Series counts, shares, fitted;
-  Series seen;  ///< The counts within the sample.
-  double uses = 0;
-  std::size_t degree = 0;
-};
-
-History fit(const std::vector<SenseCounts>& senses, const std::vector<Epoch>& epochs, const SampleSizes& sizes) {
-  History history;
-  std::map<std::uint32_t, double> totals;
-  for (const auto& sense : senses) {
-    for (const auto& [epoch, count] : sense.by_epoch) {
-      if (count <= 0) continue;
-      totals[epoch] += count;
-      history.uses += count;
-      if (history.senses.empty() || history.senses.back() != &sense) history.senses.push_back(&sense);
-    }
-  }
-  if (totals.empty()) return history;
-  std::ranges::stable_sort(history.senses, {}, &SenseCounts::key);
-  for (const auto& entry : totals) history.epochs.push_back(entry.first);
-  history.degree = std::min(highest_degree, totals.size() - 1);
-  std::vector<double> years(history.epochs.size());
-  std::ranges::transform(history.epochs, years.begin(), [&](std::uint32_t epoch) { return epochs[epoch].time; });
-  for (const auto* sense : history.senses) {
-    auto& counts = history.counts.emplace_back();
-    auto& shares = history.shares.emplace_back();
-    auto& seen = history.seen.emplace_back();
-    for (const auto& [epoch, total] : totals) {
-      counts.push_back(sense->by_epoch.contains(epoch) ? sense->by_epoch.at(epoch) : 0);
-      shares.push_back(counts.back() / total);
-      seen.push_back(sizes.contains(epoch) ? shares.back() * sizes.at(epoch) : counts.back());
-    }
-    history.fitted.push_back(maths::fit_polynomial(years, shares, static_cast<int>(history.degree)));
-  }
-  return history;
-}
-
-std::vector<double> shares_in(const History& history, std::uint32_t epoch) {
-  const auto column = static_cast<std::size_t>(std::ranges::find(history.epochs, epoch) - history.epochs.begin());
-  std::vector<double> shares;
-  if (column == history.epochs.size()) return shares;
-  for (const auto& sense : history.shares) shares.push_back(sense[column]);
-  return shares;
-}
-
-void add_scores(WordSummary& word, const History& history, const Periods& periods) {
-  word.reference = periods.reference.value_or(history.epochs.front());
-  word.focus = periods.focus.value_or(history.epochs.back());
-  const auto before = shares_in(history, word.reference);
-  const auto after = shares_in(history, word.focus);
-  if (before.empty() || after.empty() || word.reference == word.focus || word.uses == word.other_uses) return;
-  word.jsd = maths::jensen_shannon_distance(before, after);
-  word.novelty = 0;
-  for (std::size_t sense = 0; sense < before.size(); ++sense) {
-    word.novelty = std::max(word.novelty, (after[sense] + novelty_smoothing) / (before[sense] + novelty_smoothing));
+void fit_quartics(History& history) {
+  constexpr Index highest_degree = 4;
+  const auto degree = static_cast<int>(std::min(highest_degree, history.length() - 1));
+  for (Index sense = 0; sense < history.senses(); ++sense) {
+    const ArrayXd shares = history.evidence.shares.row(sense);
+    std::ranges::copy(maths::fit_polynomial(history.evidence.times, shares, degree), history.fitted.row(sense).begin());
   }
 }
 
-void add_changes(Results& results, const History& history, std::size_t first_sense) {
-  const auto row = [&](std::size_t sense) { return static_cast<std::uint32_t>(first_sense + sense); };
-  for (const auto& change : find_changes(history.seen, history.fitted)) {
-    const auto winner = history.senses[change.new_sense]->vector;
-    for (std::size_t other = 0; other < history.senses.size() && !winner.empty(); ++other) {
-      if (history.senses[other]->vector.empty()) continue;
-      const double similarity = maths::dot(winner, history.senses[other]->vector);
-      const double correlation = maths::pearson(history.fitted[change.new_sense], history.fitted[other]);
-      if (other != change.new_sense && similarity >= least_similarity && correlation >= least_correlation) {
-        results.cooperation.push_back(
-            {static_cast<std::uint32_t>(results.changes.size()), row(other), similarity, correlation});
-      }
+/// The pace of change is not constant, so a thick last epoch counts for more than it does in the trend; and half of the
+/// last five epochs' slope goes on.
+ArrayXd foreseen_shares(const History& history) {
+  constexpr double worth_for_half_its_say = 250;
+  constexpr Index recent = 5;
+  const auto last = history.length() - 1;
+  const double worth = history.evidence.worth[last];
+  const auto now = history.fitted.col(last);
+  const ArrayXd shares = now + worth / (worth + worth_for_half_its_say) * (history.evidence.shares.col(last) - now) / 2 +
+                         (now - history.fitted.col(std::max<Index>(last - recent, 0))) / recent / 2;
+  return shares.max(0) / shares.max(0).sum();
+}
+
+void fit_trends(History& history, double next_time) {
+  const auto& evidence = history.evidence;
+  const auto next = history.length();
+  ArrayXXd shares{history.senses(), next + 1};
+  ArrayXXd worth{history.senses(), next + 1};
+  for (Index sense = 0; sense < history.senses(); ++sense) {
+    const auto trend = smooth(evidence, sense, next_time);
+    shares.row(sense) = trend.shares;
+    worth.row(sense) = trend.worth;
+    history.scatter.push_back(trend.scatter);
+  }
+  shares.rowwise() /= shares.colwise().sum().eval();
+  history.fitted = shares.leftCols(next);
+  shares.col(next) = foreseen_shares(history);
+  const auto interval = [&](Index sense, Index epoch) {
+    const double of_genres = evidence.imbalance.col(std::min(epoch, next - 1)).square().sum();
+    const double variance =
+        1 / worth(sense, epoch) + of_genres * history.scatter_of(sense).typical() + evidence.misreading[sense];
+    return maths::wilson_interval(shares(sense, epoch), 1 / variance);
+  };
+  for (Index sense = 0; sense < history.senses(); ++sense) {
+    for (Index epoch = 0; epoch < next; ++epoch) {
+      const auto [low, high] = interval(sense, epoch);
+      history.low(sense, epoch) = low;
+      history.high(sense, epoch) = high;
     }
-    results.changes.push_back(
-        {history.epochs[change.epoch], row(change.old_sense), row(change.new_sense), change.margin});
+    const auto [low, high] = interval(sense, next);
+    // The next epoch may well have no use of a rare sense, though its share is above 0.
+    const double share = shares(sense, next);
+    const double reach = maths::z95 / std::sqrt(4 * worth(sense, next));
+    const auto bound = [&](double angle) {
+      return std::pow(std::sin(std::clamp(std::asin(std::sqrt(share)) + angle, 0.0, std::numbers::pi / 2)), 2);
+    };
+    if (next > 1) history.forecasts.push_back({0, share, std::min(low, bound(-reach)), std::max(high, bound(reach))});
   }
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> add_word(Results& results, WordSummary word, const std::vector<SenseCounts>& senses,
-                                    const Periods& periods, const SampleSizes& sizes) {
-  const auto history = fit(senses, results.epochs, sizes);
-  const auto first_sense = results.senses.size();
-  std::vector<std::uint32_t> rows(senses.size());
-  for (std::size_t index = 0; index < history.senses.size(); ++index) {
-    const auto* sense = history.senses[index];
-    const auto row = static_cast<std::uint32_t>(results.senses.size());
-    rows[static_cast<std::size_t>(sense - senses.data())] = row;
-    results.senses.push_back({static_cast<std::uint32_t>(results.words.size()), sense->key, sense->pos, sense->gloss,
-                              sense->label, sense->keys, sense->usage});
-    for (std::size_t epoch = 0; epoch < history.epochs.size(); ++epoch) {
-      results.shares.push_back({row, history.epochs[epoch], history.counts[index][epoch], history.shares[index][epoch],
-                                history.fitted[index][epoch]});
-    }
+History fit_history(Tally& tally, const Frame& frame, config::Method method) {
+  const bool is_robust = method == config::Method::robust;
+  History history{gather_evidence(tally, frame, is_robust)};
+  if (history.length() == 0) return history;
+  history.fitted = history.low = history.high = ArrayXXd::Constant(history.senses(), history.length(), not_available);
+  if (is_robust) {
+    fit_trends(history, frame.next.time);
+  } else {
+    fit_quartics(history);
   }
-  if (!history.epochs.empty()) {
-    word.uses = history.uses;
-    word.epochs = static_cast<std::uint32_t>(history.epochs.size());
-    word.degree = static_cast<std::uint32_t>(history.degree);
-    add_scores(word, history, periods);
-    add_changes(results, history, first_sense);
-  }
-  results.words.push_back(std::move(word));
-  return rows;
+  return history;
 }
 
 }  // namespace sensedrift::trends

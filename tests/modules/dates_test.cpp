@@ -152,7 +152,7 @@ class Epochs : public ::testing::Test {
     std::vector<std::string> names;
     names.reserve(dates.size());
     for (const auto row : timeline.of_document) {
-      names.push_back(row == trends::no_epoch ? "-" : timeline.epochs.at(row).name);
+      names.push_back(row == no_epoch ? "-" : timeline.epochs.at(row).name);
     }
     return names;
   }

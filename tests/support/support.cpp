@@ -13,21 +13,10 @@
 
 namespace sensedrift::testing {
 
-Scratch::Scratch() {
-  auto name = (fs::temp_directory_path() / "sensedrift-test-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error{"cannot make " + name};
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 fs::path Scratch::write(const std::string& name, std::string_view content) const {
-  fs::create_directories((path_ / name).parent_path());
-  std::ofstream{path_ / name, std::ios::binary} << content;
-  return path_ / name;
+  fs::create_directories((path() / name).parent_path());
+  std::ofstream{path() / name, std::ios::binary} << content;
+  return path() / name;
 }
 
 fs::path source_folder() { return SOURCE_FOLDER; }

@@ -26,20 +26,11 @@ using ::testing::Not;
 using ::testing::StartsWith;
 
 /// A fresh folder that goes away with the object.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-  fs::path operator/(const std::string& name) const { return path_ / name; }
+  fs::path operator/(const std::string& name) const { return path() / name; }
 
   fs::path write(const std::string& name, std::string_view content) const;  // NOLINT(modernize-use-nodiscard)
-
- private:
-  fs::path path_;
 };
 
 fs::path source_folder();

@@ -37,6 +37,20 @@ class MappedFile {
 /// The files at any depth with this extension, sorted. None if the folder is missing.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension);
 
+/// A new folder among the system's temporary files. It goes away with the object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 /// A file that is written under a temporary name, and appears whole or not at all.
 class AtomicFile {
  public:

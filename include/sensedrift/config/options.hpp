@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
   text,
   choice,  ///< One of the words of `Option::value`.
   number,
+  fraction,
   list,
   path,
   inventories,   ///< Paths, "wordnet" or "none". They are kept with line ends between them.

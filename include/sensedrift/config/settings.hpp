@@ -73,6 +73,12 @@ struct Settings {
   std::vector<Period> periods;  ///< By time. They do not overlap.
   bool fine_senses;
   std::filesystem::path groups;
+  std::filesystem::path checked;
+  std::string where;  ///< Empty for none,
+  std::string split;  ///< and so is this.
+  std::string control;
+  double min_confidence;
+  double false_discovery_rate;
   std::string reference;
   std::string focus;
   std::filesystem::path counts;

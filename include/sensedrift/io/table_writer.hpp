@@ -21,6 +21,9 @@ class Cell {
   /// To nine decimals, without trailing zeros. NaN is an empty cell.
   Cell(double number);
 
+  /// To four figures, however small: 1.234e-17.
+  static Cell small(double number);
+
   template <std::integral Integer>
   Cell(Integer number) : text_{std::to_string(number)} {}
 

@@ -13,6 +13,9 @@ std::vector<double> fit_polynomial(std::span<const double> x, std::span<const do
 /// NaN if either series is constant.
 double pearson(std::span<const double> first, std::span<const double> second);
 
+/// From 0; values that tie share the mean of their ranks.
+std::vector<double> ranks_of(std::span<const double> values);
+
 /// Of two distributions, with base-2 logarithms: 0 if they are equal, 1 if they share nothing.
 double jensen_shannon_distance(std::span<const double> first, std::span<const double> second);
 

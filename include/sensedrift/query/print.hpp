@@ -9,7 +9,10 @@
 /// What the terminal shows of a run.
 namespace sensedrift::query {
 
-/// The clearest changes of dominant sense, each with a sentence from before and from after.
+/// "1950 (1940 to 1970; semantic, size 0.62, q = 0.003)"
+std::string describe(const Results& results, const Change& change);
+
+/// A summary, and the largest changes of dominant sense, each with a sentence from before and from after.
 void print_findings(std::ostream& out, RunView& run, std::size_t most);
 
 /// A word's senses, their shares by epoch, and its changes.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -31,16 +32,24 @@ class RunView {
 
   [[nodiscard]] const Results& results() const { return results_; }
 
-  /// Its row, or that of its lemma. A word that is no target is an InputError that names some that are spelled like it.
+  /// Its row, or that of its lemma.
+  [[nodiscard]] std::optional<std::uint32_t> word_named(const std::string& word) const;
+
+  /// The same, but a word that is no target is an InputError that names some that are spelled like it.
   [[nodiscard]] std::uint32_t find_word(const std::string& word) const;
 
-  /// The rows of a word's senses.
+  /// The rows of a word's senses that have shares.
   [[nodiscard]] std::vector<std::uint32_t> senses_of(std::uint32_t word) const;
 
   [[nodiscard]] std::span<const Share> shares_of(std::uint32_t sense) const;
 
-  /// By time.
+  /// Those that count, by time.
   [[nodiscard]] std::vector<TaggedUse> uses_of(std::uint32_t word) const;
+
+  /// Its row in the results; for one that is counted apart, nothing.
+  [[nodiscard]] std::optional<std::uint32_t> sense_of(std::uint32_t word, const TaggedUse& use) const {
+    return use.sense == no_sense ? std::nullopt : std::optional{results_.words[word].first_sense + use.sense};
+  }
 
   /// False for results from counts, and for a run folder that was shared without its text.
   [[nodiscard]] bool has_text() const;

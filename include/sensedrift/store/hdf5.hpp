@@ -72,16 +72,16 @@ class Writer {
     numbers(name, NumberType::u8, text.data(), text.size(), 1);
   }
 
-  template <class Row, class... Values>
-  void table(const std::string& name, const std::vector<Row>& rows, Column<Row, Values>... columns) {
+  template <class Row, class... Columns>
+  void table(const std::string& name, const std::vector<Row>& rows, Columns... columns) {
     (column(name, rows, columns), ...);
   }
 
   void commit();
 
  private:
-  template <class Row, class Value>
-  void column(const std::string& table, const std::vector<Row>& rows, Column<Row, Value> column) {
+  template <class Row, class Owner, class Value>
+  void column(const std::string& table, const std::vector<Row>& rows, Column<Owner, Value> column) {
     std::vector<Value> values;
     values.reserve(rows.size());
     for (const auto& row : rows) values.push_back(row.*column.member);
@@ -124,14 +124,14 @@ class Reader {
     numbers(name, NumberType::u8, text.data());
   }
 
-  template <class Row, class... Values>
-  void table(const std::string& name, std::vector<Row>& rows, Column<Row, Values>... columns) {
+  template <class Row, class... Columns>
+  void table(const std::string& name, std::vector<Row>& rows, Columns... columns) {
     (column(name, rows, columns), ...);
   }
 
  private:
-  template <class Row, class Value>
-  void column(const std::string& table, std::vector<Row>& rows, Column<Row, Value> column) {
+  template <class Row, class Owner, class Value>
+  void column(const std::string& table, std::vector<Row>& rows, Column<Owner, Value> column) {
     std::vector<Value> values;
     array(table + "/" + column.name, values);
     rows.resize(values.size());

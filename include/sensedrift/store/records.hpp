@@ -13,9 +13,15 @@
 #include "sensedrift/store/damaged_file.hpp"
 #include "sensedrift/store/hdf5.hpp"
 
-/// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block and Results.
-/// A block's Coverage and a shard's forms can be read alone.
+/// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block, Tags and
+/// Results. A block's Coverage, uses and SampledUses, and a shard's forms, can be read alone.
 namespace sensedrift::store {
+
+/// Files are read one call at a time, so more threads than this would only hold more blocks in memory.
+constexpr int most_readers = 4;
+
+/// A block whose uses have only their shard, document, target, part of speech and weight.
+struct SampledUses : Block {};
 
 template <class Record>
 void write(const std::filesystem::path& file, const Record& record);
@@ -41,10 +47,9 @@ std::uint64_t read_plan_hash(const std::filesystem::path& file);
 std::filesystem::path set_aside_name(const std::filesystem::path& file);
 
 /// A file that proves damaged is set aside before the error is thrown, so the next run mends it.
-template <class Record>
-Record read_or_set_aside(const std::filesystem::path& file) {
+auto set_aside_if_damaged(const std::filesystem::path& file, const auto& reading) {
   try {
-    return read<Record>(file);
+    return reading();
   } catch (const DamagedFile&) {
     std::error_code missing_or_read_only;
     std::filesystem::rename(file, set_aside_name(file), missing_or_read_only);
@@ -52,17 +57,26 @@ Record read_or_set_aside(const std::filesystem::path& file) {
   }
 }
 
+template <class Record>
+Record read_or_set_aside(const std::filesystem::path& file) {
+  return set_aside_if_damaged(file, [&] { return read<Record>(file); });
+}
+
 /// The tagged uses are too many to hold, so they go into the file as they come.
-class ResultsWriter {
+class TagsWriter {
  public:
-  explicit ResultsWriter(const std::filesystem::path& file);
+  explicit TagsWriter(const std::filesystem::path& file);
   void add(const std::vector<TaggedUse>& uses);
-  void finish(const Results& results);
+  void finish(const Tags& tags);
 
  private:
   Writer writer_;
 };
 
-std::vector<TaggedUse> read_uses(const std::filesystem::path& results_file, const WordSummary& word);
+enum class Places : std::uint8_t { needed, not_needed };
+
+/// The uses of these words and of all between them, from the file of the `Tags` that were made from `made_from`.
+std::vector<TaggedUse> read_uses(const std::filesystem::path& file, std::uint64_t made_from, const TaggedWord& first,
+                                 const TaggedWord& last, Places places);
 
 }  // namespace sensedrift::store

@@ -26,6 +26,7 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path plan() const { return root_ / "plan.h5"; }
   [[nodiscard]] std::filesystem::path senses() const { return root_ / "senses.h5"; }
   [[nodiscard]] std::filesystem::path blocks() const { return root_ / "blocks"; }
+  [[nodiscard]] std::filesystem::path tags() const { return root_ / "tags.h5"; }
   [[nodiscard]] std::filesystem::path results() const { return root_ / "results.h5"; }
   [[nodiscard]] std::filesystem::path tables() const { return root_ / "tables"; }
 

@@ -18,7 +18,6 @@ class Spill {
   explicit Spill(const std::filesystem::path& folder) : file_{folder / "uses.sort"} {}
 
   void add(const Row& row) {
-    constexpr std::size_t buffered = 4096;
     rows_.push_back(row);
     if (rows_.size() < buffered) return;
     // Opened each time, because there may be more spills than a process may have open files.
@@ -31,17 +30,22 @@ class Spill {
   }
 
   /// All rows, in no order.
-  [[nodiscard]] std::vector<Row> read() const {
-    auto rows = rows_;
-    rows.resize(rows_.size() + on_disk_);
-    if (on_disk_ > 0 &&
-        !open_input(file_.temporary()).read(reinterpret_cast<char*>(&rows[rows_.size()]), bytes(on_disk_))) {
-      throw std::runtime_error{file_.temporary().string() + " was cut short"};
+  void for_each(const auto& visit) const {
+    for (const auto& row : rows_) visit(row);
+    if (on_disk_ == 0) return;
+    auto stream = open_input(file_.temporary());
+    std::vector<Row> rows(buffered);
+    for (std::size_t done = 0; done < on_disk_; done += buffered) {
+      if (!stream.read(reinterpret_cast<char*>(rows.data()), bytes(buffered))) {
+        throw std::runtime_error{file_.temporary().string() + " was cut short"};
+      }
+      for (const auto& row : rows) visit(row);
     }
-    return rows;
   }
 
  private:
+  static constexpr std::size_t buffered = 4096;
+
   static std::streamsize bytes(std::size_t rows) { return static_cast<std::streamsize>(rows * sizeof(Row)); }
 
   AtomicFile file_;

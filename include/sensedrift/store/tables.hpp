@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <filesystem>
 
 #include "sensedrift/records/results.hpp"
@@ -7,13 +8,14 @@
 
 namespace sensedrift::store {
 
-/// The results as tab-separated files.
-void write_tables(const std::filesystem::path& folder, const Results& results);
+/// The results as tab-separated files, and those of the `parts` one below the other in split/.
+void write_tables(const std::filesystem::path& folder, const Results& results, std::span<const Results> parts = {},
+                  int threads = 1);
+
+bool has_tables(const std::filesystem::path& folder, bool with_parts);
 
 /// Each document with its date, its words and its metadata.
 void write_documents(const std::filesystem::path& file, const Catalog& catalog);
-
-bool has_tables(const std::filesystem::path& folder);
 
 /// Every sense of the targets, with what could be made of its examples.
 void write_inventory(const std::filesystem::path& file, const SenseVectors& all);

@@ -1,30 +1,31 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 namespace sensedrift::trends {
 
-/// A weighted mean of unit vectors. It is summed in fixed point, so it is the same in any order.
-class MeanVector {
- public:
-  void add(std::span<const std::int8_t> vector, double weight);
+/// Weighted sums of unit vectors, with the documents dealt into a few folds. All are whole numbers, so they are the
+/// same in any order.
+struct VectorSums {
+  static constexpr std::size_t folds = 4;
 
-  /// Empty if nothing was added.
-  [[nodiscard]] std::vector<float> value() const;
+  void add(std::span<const std::int8_t> vector, double weight, std::uint32_t document);
 
- private:
-  std::vector<std::int64_t> sums_;
-  std::int64_t weight_ = 0;
+  std::vector<double> sums;  ///< Fold after fold.
+  std::array<double, folds> weights{};
+  double squared_weights = 0;
 };
 
 struct Distances {
-  double apd = 0;  ///< The average cosine distance between a use of one period and a use of the other.
-  double prt = 0;  ///< The cosine distance between the two means.
+  double apd = 0;    ///< The average cosine distance between a use of one period and a use of the other.
+  double prt = 0;    ///< The cosine distance between the two means.
+  double score = 0;  ///< About 0 where nothing changes, however few the uses and however many the senses.
 };
 
-/// Not available if either mean is empty.
-Distances distances_between(const MeanVector& first, const MeanVector& second);
+/// Not available if either period has no use.
+Distances distances_between(const VectorSums& first, const VectorSums& second);
 
 }  // namespace sensedrift::trends

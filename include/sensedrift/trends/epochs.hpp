@@ -11,8 +11,6 @@
 
 namespace sensedrift::trends {
 
-constexpr std::uint32_t no_epoch = 0xFFFF'FFFF;
-
 /// The user's periods, or else all epochs from the one that has the first day of `span` to the one that has its last.
 /// Those start at multiples of their length.
 std::vector<Epoch> make_epochs(const config::Settings& settings, Date span);
@@ -20,8 +18,10 @@ std::vector<Epoch> make_epochs(const config::Settings& settings, Date span);
 /// The row of the epoch that has this day.
 std::uint32_t epoch_at(std::span<const Epoch> epochs, Day day);
 
-/// The epoch of this name, or the one in which this date starts. If none with text is, an InputError says `asked_by`.
-std::uint32_t epoch_named(std::span<const Epoch> epochs, const std::string& text, const std::string& asked_by);
+/// The epoch of this name, those from one to another with ".." between them, or those that have a day of this date.
+/// If there is none, or none with text where that is needed, an InputError says `asked_by`.
+EpochRange epochs_named(std::span<const Epoch> epochs, const std::string& text, const std::string& asked_by,
+                        bool needs_text = true);
 
 struct Timeline {
   std::vector<Epoch> epochs;

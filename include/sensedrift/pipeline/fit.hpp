@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "sensedrift/pipeline/merge.hpp"
+#include "sensedrift/trends/findings.hpp"
+
+namespace sensedrift::pipeline {
+
+/// Gives each of `findings` every word of the tags in `file`, and then the sampled vectors that its scores need.
+void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
+               std::span<trends::Findings> findings);
+
+}  // namespace sensedrift::pipeline

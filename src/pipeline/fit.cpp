@@ -1,0 +1,107 @@
+#include "sensedrift/pipeline/fit.hpp"
+
+#include <algorithm>
+
+#include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/progress.hpp"
+
+namespace sensedrift::pipeline {
+namespace {
+
+constexpr auto not_planned = store::PlannedBlock::not_planned;
+
+/// Where each run of words that is read at once starts, and where the last ends.
+std::vector<std::size_t> batches_of(const Tags& tags) {
+  constexpr std::uint64_t most_uses = 1'000'000;
+  constexpr std::size_t most_words = 64;
+  std::vector<std::size_t> starts{0};
+  for (std::size_t word = 1; word <= tags.words.size(); ++word) {
+    if (word == tags.words.size() || word - starts.back() == most_words ||
+        tags.words[word].first_use - tags.words[starts.back()].first_use >= most_uses) {
+      starts.push_back(word);
+    }
+  }
+  return starts;
+}
+
+void fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<const TaggedUse> uses,
+              trends::Findings& findings) {
+  const auto& word = tags.words[row];
+  auto tally = trends::tally_uses(uses, findings.results());
+  const auto senses = merge.table.senses_of(word.word);
+  for (const auto& group : std::span{tags.senses}.subspan(word.first_sense, word.sense_count)) {
+    const auto sense = std::ranges::find(senses, group.key, &Sense::key);
+    tally.vectors.push_back(sense == senses.end() ? std::span<const float>{} : merge.table.vector_of(*sense));
+  }
+  findings.add(row, std::move(tally));
+}
+
+/// Those that have a document of an epoch that some score compares.
+std::vector<const store::PlannedBlock*> scored_blocks(const Merge& merge, std::span<const trends::Findings> findings) {
+  std::vector<bool> is_scored(merge.catalog.documents.size());
+  for (const auto& part : findings) {
+    const auto epochs = part.scored_epochs();
+    for (std::size_t document = 0; const auto epoch : part.frame().epoch_of) {
+      if (epoch != no_epoch && epochs[epoch]) is_scored[document] = true;
+      ++document;
+    }
+  }
+  const auto has_scored = [&](std::uint32_t shard) {
+    if (shard == not_planned) return false;
+    const auto& entry = merge.catalog.shards[shard];
+    return std::ranges::any_of(std::span{merge.catalog.sections}.subspan(entry.first_section, entry.sections),
+                               [&](const SectionEntry& section) { return is_scored[section.document]; });
+  };
+  std::vector<const store::PlannedBlock*> blocks;
+  for (const auto& block : merge.survey.blocks) {
+    if (std::ranges::any_of(block.shards, has_scored)) blocks.push_back(&block);
+  }
+  return blocks;
+}
+
+void add_vectors(const Merge& merge, std::span<trends::Findings> findings) {
+  const auto blocks = scored_blocks(merge, findings);
+  const auto width = merge.table.width();
+  Progress progress{"Comparing vectors", blocks.size()};
+  parallel_for(blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
+    const auto& planned = *blocks[number];
+    const auto block = store::read_or_set_aside<store::SampledUses>(planned.file);
+    for (std::size_t row = 0; row < block.samples.size(); ++row) {
+      const auto& use = block.uses.at(block.samples[row].use);
+      const auto target = planned.targets[use.target];
+      const auto shard = planned.shards[use.shard];
+      if (target == not_planned || shard == not_planned || is_apart(use.pos)) continue;
+      for (auto& part : findings) {
+        part.add_vector(target, merge.document_of(shard, use), std::span{block.vectors}.subspan(row * width, width),
+                        use.weight / block.samples[row].rate);
+      }
+    }
+    progress.advance();
+  });
+}
+
+}  // namespace
+
+void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
+               std::span<trends::Findings> findings) {
+  for (auto& part : findings) part.set_words(tags);
+  const auto starts = batches_of(tags);
+  {
+    Progress progress{"Fitting trends", starts.size() - 1};
+    parallel_for(starts.size() - 1, merge.threads, [&](std::size_t batch) {
+      const auto& first = tags.words[starts[batch]];
+      const auto uses =
+          store::read_uses(file, tags.made_from, first, tags.words[starts[batch + 1] - 1], store::Places::not_needed);
+      for (auto row = starts[batch]; row < starts[batch + 1]; ++row) {
+        const auto& word = tags.words[row];
+        for (auto& part : findings) {
+          fit_word(merge, tags, row, std::span{uses}.subspan(word.first_use - first.first_use, word.use_count), part);
+        }
+      }
+      progress.advance();
+    });
+  }
+  add_vectors(merge, findings);
+}
+
+}  // namespace sensedrift::pipeline

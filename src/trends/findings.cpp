@@ -1,0 +1,233 @@
+#include "sensedrift/trends/findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+
+#include "sensedrift/maths/significance.hpp"
+#include "sensedrift/trends/changes.hpp"
+#include "sensedrift/trends/cooperation.hpp"
+#include "sensedrift/trends/scores.hpp"
+#include "sensedrift/trends/shifts.hpp"
+
+namespace sensedrift::trends {
+namespace {
+
+/// What may become a finding.
+struct Candidates {
+  History history;
+  std::vector<KindCount> kinds;
+  std::vector<Reign> reigns;
+  std::vector<std::vector<TestedShift>> shifts;
+  std::vector<TestedPair> pairs;
+};
+
+/// Each kind of finding has its own false discovery rate. Under the paper's rule every p-value is 0 or 1.
+struct Standards {
+  maths::Discoveries changes, shifts, pairs;
+};
+
+/// Adds one word's rows to the results.
+class Reporter {
+ public:
+  Reporter(Results& results, std::uint32_t word, const Candidates& found, const Standards& standards)
+      : results_{results}, word_{results.words[word]}, found_{found}, history_{found.history}, standards_{standards} {}
+
+  void add_shares() const {
+    const auto& counts = history_.evidence.counts;
+    const ArrayXd totals = counts.colwise().sum();
+    for (Index sense = 0; sense < history_.senses(); ++sense) {
+      for (Index at = 0; at < history_.length(); ++at) {
+        results_.shares.push_back({row_of(sense), epoch_of(at), counts(sense, at), counts(sense, at) / totals[at],
+                                   history_.evidence.shares(sense, at), history_.fitted(sense, at), history_.low(sense, at),
+                                   history_.high(sense, at)});
+      }
+    }
+    for (Index sense = 0; word_.has_senses() && sense < std::ssize(history_.forecasts); ++sense) {
+      results_.forecasts.emplace_back(history_.forecasts[static_cast<std::size_t>(sense)]).sense = row_of(sense);
+    }
+  }
+
+  void add_findings() {
+    add_changes();
+    if (word_.verdict != Verdict::changed && is_stable(history_)) word_.verdict = Verdict::stable;
+    if (history_.is_tested()) word_.detectable = detectable_size(history_, standards_.changes.next_level());
+    add_pairs(add_shifts());
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t row_of(Index sense) const {
+    return word_.first_sense + history_.evidence.senses.at(static_cast<std::size_t>(sense));
+  }
+  [[nodiscard]] std::uint32_t epoch_of(Index column) const {
+    return history_.evidence.epochs.at(static_cast<std::size_t>(column));
+  }
+  [[nodiscard]] double q_of(const maths::Discoveries& standard, double p) const {
+    return history_.is_tested() ? standard.q(p) : not_available;
+  }
+
+  void add_changes() {
+    for (const Reign* before = nullptr; const auto& reign : found_.reigns) {
+      if (!standards_.changes.accepts(reign.p)) continue;
+      if (before != nullptr && before->sense != reign.sense) {
+        auto& change = results_.changes.emplace_back(change_between(history_, *before, reign));
+        change.q = q_of(standards_.changes, std::max(before->p, reign.p));
+        leaders_.insert(leaders_.end(), {change.old_sense, change.new_sense});
+        for (auto* sense : {&change.old_sense, &change.new_sense}) *sense = row_of(*sense);
+        for (auto* epoch : {&change.epoch, &change.interval.front(), &change.interval.back()}) *epoch = epoch_of(*epoch);
+        word_.verdict = Verdict::changed;
+      }
+      before = &reign;
+    }
+  }
+
+  /// Returns what each sense rises by. The paper tests nothing, so there it is the rise of the trend.
+  [[nodiscard]] ArrayXd add_shifts() const {
+    if (!history_.is_tested()) return history_.fitted.rightCols<1>() - history_.fitted.col(0);
+    ArrayXd gains = ArrayXd::Zero(history_.senses());
+    for (auto own : found_.shifts) {
+      std::erase_if(own, [&](const TestedShift& tested) { return !standards_.shifts.accepts(tested.p); });
+      if (!own.empty()) gains[own.front().shift.sense] = own.front().shift.after - own.front().shift.before;
+      std::ranges::sort(own, {}, [](const TestedShift& tested) { return tested.shift.epoch; });
+      for (const auto& [shift, p] : own) {
+        if (std::ranges::count(leaders_, shift.sense) > 0) continue;
+        results_.shifts.push_back(
+            {row_of(shift.sense), epoch_of(shift.epoch), shift.before, shift.after, standards_.shifts.q(p)});
+      }
+    }
+    return gains;
+  }
+
+  void add_pairs(const ArrayXd& gains) const {
+    std::vector<Pair> pairs;
+    for (const auto& [pair, p] : found_.pairs) {
+      if (standards_.pairs.accepts(p)) pairs.emplace_back(pair).q = q_of(standards_.pairs, p);
+    }
+    join_families(pairs, gains);
+    for (auto& pair : pairs) {
+      for (auto* sense : {&pair.sense, &pair.other_sense, &pair.family}) *sense = row_of(*sense);
+      results_.pairs.push_back(pair);
+    }
+  }
+
+  Results& results_;
+  WordSummary& word_;
+  const Candidates& found_;
+  const History& history_;
+  const Standards& standards_;
+  std::vector<std::uint32_t> leaders_;
+};
+
+void rank_by_size(std::vector<Change>& changes) {
+  std::vector<Change*> order(changes.size());
+  std::iota(order.begin(), order.end(), changes.data());
+  std::ranges::stable_sort(order, std::greater{}, &Change::size);
+  for (std::uint32_t rank = 0; auto* change : order) change->rank = ++rank;
+}
+
+}  // namespace
+
+struct Findings::Word : Candidates {
+  GenreWeights weights;
+  std::array<VectorSums, 2> vectors;
+  std::mutex mutex;
+};
+
+Findings::Findings(Frame frame, const config::Settings& settings, config::Method method)
+    : frame_{std::move(frame)}, method_{method} {
+  // A part of the corpus may lack the epochs that the whole has.
+  const bool needs_text = frame_.part.empty();
+  if (!settings.reference.empty()) reference_ = epochs_named(frame_.epochs, settings.reference, "--reference", needs_text);
+  if (!settings.focus.empty()) focus_ = epochs_named(frame_.epochs, settings.focus, "--focus", needs_text);
+  results_.part = frame_.part;
+  if (method == config::Method::robust) results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
+  results_.least_confidence = static_cast<std::int32_t>(std::lround(settings.min_confidence / thousandth));
+  results_.next_epoch = frame_.next.name;
+  results_.epoch_of_document = frame_.epoch_of;
+  results_.epochs = frame_.epochs;
+}
+
+Findings::Findings(Findings&&) noexcept = default;
+Findings::~Findings() = default;
+
+void Findings::set_words(const Tags& tags) {
+  results_.tags = tags.made_from;
+  results_.senses = tags.senses;
+  for (const auto& word : tags.words) results_.words.push_back({word});
+  words_ = std::vector<Word>(tags.words.size());
+}
+
+void Findings::add(std::size_t word, Tally tally) {
+  auto& found = words_[word];
+  auto& summary = results_.words[word];
+  for (auto& row : tally.kinds) {
+    row.word = static_cast<std::uint32_t>(word);
+    if (row.kind == Pos::function) summary.function_uses += row.count;
+    if (row.kind == Pos::name) summary.name_uses += row.count;
+    if (row.kind == Pos::expression) summary.expression_uses += row.count;
+  }
+  found.kinds = std::move(tally.kinds);
+  const auto& history = found.history = fit_history(tally, frame_, method_);
+  for (Index row = 0; const auto sense : history.evidence.senses) {
+    const double uses = history.evidence.counts.row(row++).sum();
+    summary.uses += uses;
+    if (results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense) summary.other_uses = uses;
+  }
+  summary.epochs = static_cast<std::uint32_t>(history.length());
+  if (summary.epochs > 0) found.weights = add_scores(summary, history, {reference_, focus_});
+  if (!summary.has_trend()) return;
+  found.reigns = find_reigns(history);
+  if (history.is_tested()) found.shifts = find_shifts(history);
+  found.pairs = find_pairs(history, tally.vectors);
+}
+
+std::vector<bool> Findings::scored_epochs() const {
+  std::vector<bool> are_scored(frame_.epochs.size());
+  for (std::size_t word = 0; word < words_.size(); ++word) {
+    if (words_[word].weights.front().empty()) continue;
+    for (const auto [first, last] : {results_.words[word].reference, results_.words[word].focus}) {
+      std::fill(are_scored.begin() + first, are_scored.begin() + last + 1, true);
+    }
+  }
+  return are_scored;
+}
+
+void Findings::add_vector(std::size_t word, std::uint32_t document, std::span<const std::int8_t> vector, double weight) {
+  auto& found = words_[word];
+  const auto epoch = frame_.epoch_of[document];
+  const std::size_t side = is_within(epoch, results_.words[word].focus) ? 1 : 0;
+  const auto& weights = found.weights.at(side);
+  if (weights.empty() || (side == 0 && !is_within(epoch, results_.words[word].reference))) return;
+  const std::scoped_lock lock{found.mutex};
+  found.vectors.at(side).add(vector, weight * (weights.size() > 1 ? weights[frame_.genre_of[document]] : 1), document);
+}
+
+Results Findings::conclude() && {
+  std::array<std::vector<double>, 3> p_values;
+  for (std::size_t word = 0; word < words_.size(); ++word) {
+    const auto& found = words_[word];
+    if (results_.words[word].has_trend()) p_values[0].push_back(p_of_any_change(found.reigns));
+    for (const auto& own : found.shifts) p_values[1].push_back(own.front().p);
+    std::ranges::transform(found.pairs, std::back_inserter(p_values[2]), &TestedPair::p);
+  }
+  const double rate = results_.false_discovery_rate;
+  const Standards standards{{p_values[0], rate, maths::nulls_near_the_edge(p_values[0], easily_chance)}, {p_values[1], rate}, {p_values[2], rate}};
+  for (std::uint32_t word = 0; word < words_.size(); ++word) {
+    auto& found = words_[word];
+    auto& summary = results_.words[word];
+    results_.kinds.insert(results_.kinds.end(), found.kinds.begin(), found.kinds.end());
+    Reporter reporter{results_, word, found, standards};
+    if (summary.epochs > 0) reporter.add_shares();
+    if (summary.has_trend()) reporter.add_findings();
+    const auto [apd, prt, score] = distances_between(found.vectors[0], found.vectors[1]);
+    std::tie(summary.apd, summary.prt) = std::tie(apd, prt);
+    if (results_.tags != 0 && results_.is_tested()) summary.score = score;
+    if (!results_.is_tested() && !summary.has_senses()) summary.score = apd;
+    found.history = {};
+  }
+  rank_by_size(results_.changes);
+  return std::move(results_);
+}
+
+}  // namespace sensedrift::trends

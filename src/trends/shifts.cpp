@@ -1,0 +1,41 @@
+#include "sensedrift/trends/shifts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sensedrift/maths/significance.hpp"
+
+namespace sensedrift::trends {
+namespace {
+
+TestedShift test_split(const History& history, Index sense, Stretch epochs, double sign) {
+  const auto split = clearest_split(history.evidence, sense, epochs, sign);
+  if (split.deviance <= 0) return {};
+  const auto before = pool(history.evidence, {epochs.begin, split.epoch});
+  const auto after = pool(history.evidence, {split.epoch, epochs.end});
+  const Shift shift{static_cast<std::uint32_t>(sense), static_cast<std::uint32_t>(split.epoch),
+                    before.shares[sense], after.shares[sense]};
+  if (before.is_one_document || after.is_one_document) return {shift};
+  const double z = std::sqrt(split.deviance * (1 / before.worth + 1 / after.worth) / variance_between(before, after));
+  const double tries = 2 * maths::tries::of_splits(z, history.evidence.epochs.size());
+  return {shift, std::min(tries * history.scatter_of(sense).tail(z), 1.0)};
+}
+
+}  // namespace
+
+std::vector<std::vector<TestedShift>> find_shifts(const History& history) {
+  std::vector<std::vector<TestedShift>> shifts;
+  for (Index sense = 0; sense < history.senses() && history.senses() > 1; ++sense) {
+    const auto first = test_split(history, sense, {0, history.length()}, 0);
+    auto& own = shifts.emplace_back(1, first);
+    if (first.p == 1) continue;
+    const double back = first.shift.before - first.shift.after;
+    own.push_back(std::ranges::min(test_split(history, sense, {0, first.shift.epoch}, back),
+                                   test_split(history, sense, {first.shift.epoch, history.length()}, back), {},
+                                   &TestedShift::p));
+    own.back().p = std::max(own.back().p, first.p);
+  }
+  return shifts;
+}
+
+}  // namespace sensedrift::trends
