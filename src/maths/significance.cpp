@@ -47,31 +47,26 @@ double tries::of_splits(double z, std::size_t length) {
   return sum_over_lengths(length, [&](double part, double rest) { return edge_stays(z, 1 / part + 1 / rest); });
 }
 
-double nulls_near_the_edge(std::span<const double> p_values, double highest) {
-  constexpr double lowest = 0.05;
-  const auto between = std::ranges::count_if(p_values, [&](double p) { return p > lowest && p <= highest; });
-  return std::min(static_cast<double>(between + 1) / (highest - lowest), static_cast<double>(p_values.size()));
-}
-
-Discoveries::Discoveries(std::vector<double> p_values, double rate, std::optional<double> nulls)
-    : p_values_{std::move(p_values)},
-      q_values_(p_values_.size() + 1, 1),
-      rate_{rate},
-      nulls_{std::max(nulls.value_or(p_values_.size()), 1.0)} {
+Discoveries::Discoveries(std::vector<double> p_values, double rate)
+    : p_values_{std::move(p_values)}, q_values_(p_values_.size() + 1, 1), rate_{rate} {
   std::ranges::sort(p_values_);
   for (auto rank = p_values_.size(); rank > 0; --rank) {
-    q_values_[rank - 1] = std::min(q_values_[rank], p_values_[rank - 1] * std::max(nulls_ / static_cast<double>(rank), 1.0));
+    q_values_[rank - 1] = std::min(q_values_[rank], p_values_[rank - 1] * tests_for_each(rank));
   }
 }
 
 double Discoveries::q(double p) const {
   const auto rank = static_cast<std::size_t>(std::ranges::upper_bound(p_values_, p) - p_values_.begin());
-  return std::min(q_values_[rank], p * std::max(nulls_ / std::max(static_cast<double>(rank), 1.0), 1.0));
+  return std::min(q_values_[rank], p * tests_for_each(rank));
 }
 
 double Discoveries::next_level() const {
-  const auto found = static_cast<double>(std::ranges::upper_bound(q_values_, rate_) - q_values_.begin());
-  return rate_ / std::max(nulls_ / (found + 1), 1.0);
+  const auto found = static_cast<std::size_t>(std::ranges::upper_bound(q_values_, rate_) - q_values_.begin());
+  return rate_ / tests_for_each(found + 1);
+}
+
+double Discoveries::tests_for_each(std::size_t discoveries) const {
+  return std::max(static_cast<double>(p_values_.size()) / std::max(static_cast<double>(discoveries), 1.0), 1.0);
 }
 
 }  // namespace sensedrift::maths

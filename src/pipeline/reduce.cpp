@@ -38,13 +38,13 @@ void check_complete(const store::RunFolder& folder, const Plan& plan, const stor
 
 /// The first is for all documents that count; the others are for the values of the --split column.
 std::vector<trends::Findings> findings_for(const Catalog& catalog, const trends::Timeline& timeline,
-                                           const config::Settings& settings, config::Method method) {
+                                           const config::Settings& settings) {
   std::vector<trends::Findings> findings;
   for (auto& frame : trends::frames_of(catalog, timeline, settings)) {
-    findings.emplace_back(std::move(frame), settings, method);
+    findings.emplace_back(std::move(frame), settings);
   }
   const auto& whole = findings.front().frame();
-  if (method == config::Method::robust && !whole.control.empty()) {
+  if (settings.method == config::Method::robust && !whole.control.empty()) {
     note(fmt::format("The mix of \"{}\" is held constant; --control none lets it vary.", whole.control));
   }
   return findings;
@@ -153,8 +153,7 @@ void reduce(const Study& study) {
       store::has_tables(folder.tables(), !settings.split.empty())) {
     return note_gaps(*old);
   }
-  auto findings = findings_for(catalog, trends::timeline_of(catalog, settings), settings,
-                               table->is_robust() ? config::Method::robust : config::Method::paper);
+  auto findings = findings_for(catalog, trends::timeline_of(catalog, settings), settings);
   Merge merge{plan, *table, survey, catalog, folder.root()};
   merge.threads = study.threads();
   merge.grouping = senses::Grouping{settings};
@@ -184,7 +183,7 @@ void reduce_counts(const Study& study) {
                      "Leave out --checked and --min-confidence."};
   }
   const auto counts = trends::read_counts(settings);
-  auto findings = findings_for(counts.catalog, counts.timeline, settings, settings.method);
+  auto findings = findings_for(counts.catalog, counts.timeline, settings);
   for (auto& part : findings) {
     part.set_words(counts.tags);
     parallel_for(counts.by_word.size(), study.threads(), [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });

@@ -1,3 +1,4 @@
+#include <set>
 #include <algorithm>
 #include <ranges>
 
@@ -99,6 +100,16 @@ void refuse_unfitting_model(Study& study, const plan::Census& census) {
                    "xlm-roberta-base fits a hundred languages, and bert-base-chinese fits Chinese."};
 }
 
+std::set<std::string> annotated_lemmas(const store::RunFolder& folder, const Catalog& catalog) {
+  std::set<std::string> lemmas;
+  for (const auto& shard : catalog.shards) {
+    for (auto& form : store::read_or_set_aside<std::vector<FormCount>>(folder.shard(shard))) {
+      lemmas.insert(std::move(form.lemma));
+    }
+  }
+  return lemmas;
+}
+
 Plan update_plan(Study& study, ranks::Crew& crew, const Catalog& catalog) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
@@ -106,6 +117,11 @@ Plan update_plan(Study& study, ranks::Crew& crew, const Catalog& catalog) {
   std::uint64_t made_from = 0;
   std::vector<std::string> listed;
   std::optional<plan::Census> census;
+  std::optional<std::set<std::string>> annotated;
+  const auto is_annotated = [&](const std::string& lemma) {
+    if (!annotated) annotated = annotated_lemmas(folder, catalog);
+    return annotated->contains(lemma);
+  };
   const auto by_year = crew.from_first([&] {
     // With the model's settings, so that `reduce` can tell from the plan alone whether the tags are the ones asked for.
     made_from =
@@ -115,7 +131,7 @@ Plan update_plan(Study& study, ranks::Crew& crew, const Catalog& catalog) {
     if (!settings.corrections.empty()) made_from = Hasher{}.add(made_from).add_file(settings.corrections).value();
     plan = store::read_if_sound<Plan>(folder.plan()).value_or(Plan{});
     if (plan.made_from == made_from) return std::vector<std::vector<ShardEntry>>{};
-    listed = plan::listed_lemmas(settings.words, study.inventory(), study.lemmatizer());
+    listed = plan::listed_lemmas(settings.words, study.inventory(), study.lemmatizer(), is_annotated);
     census.emplace(study.lemmatizer(), study.tokenizer(), listed, listed.empty() && study.inventory().is_empty());
     return shards_by_year(catalog.shards);
   });

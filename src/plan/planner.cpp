@@ -23,12 +23,13 @@ constexpr std::size_t longest_expression = 12;
 /// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a
 /// lemma only as a name. "saw" and "means" stand for themselves.
 std::string lemma_meant(const std::string& word, const std::vector<std::string>& all_listed,
-                        const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer) {
+                        const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer, const IsAnnotated& is_annotated) {
   auto readings = lemmatizer.readings(word);
   std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
   if (readings.empty()) {
     auto lemma = inventory.count_senses(word) > 0 ? word : lemmatizer.lemma_without_senses({word});
-    if (lemma != word) note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, lemma));
+    if (lemma == word || is_annotated(word)) return word;
+    note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, lemma));
     return lemma;
   }
   const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
@@ -83,7 +84,7 @@ std::vector<std::string> chosen_lemmas(const Census& census, const config::Setti
 }  // namespace
 
 std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, const inventory::Inventory& inventory,
-                                       const text::Lemmatizer& lemmatizer) {
+                                       const text::Lemmatizer& lemmatizer, const IsAnnotated& is_annotated) {
   text::Boundaries boundaries{lemmatizer.language()};
   std::set<std::string> lemmas;
   for (std::string_view written : words) {
@@ -106,7 +107,7 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
       lemmas.insert(word);
       continue;
     }
-    lemmas.insert(lemma_meant(word, words, inventory, lemmatizer));
+    lemmas.insert(lemma_meant(word, words, inventory, lemmatizer, is_annotated));
   }
   return {lemmas.begin(), lemmas.end()};
 }

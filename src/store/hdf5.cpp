@@ -1,5 +1,6 @@
 #include "sensedrift/store/hdf5.hpp"
 
+#include <utility>
 #include <algorithm>
 #include <mutex>
 #include <set>
@@ -7,11 +8,11 @@
 
 #include <fmt/format.h>
 #include <highfive/highfive.hpp>
-#include <libdeflate.h>
 
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/installation.hpp"
 #include "sensedrift/store/damaged_file.hpp"
+#include "store/chunks.hpp"
 
 namespace sensedrift::store {
 namespace fs = std::filesystem;
@@ -50,6 +51,10 @@ h5::DataType type_of(NumberType type) {
   return makers.at(static_cast<std::size_t>(type))();
 }
 
+std::size_t size_of(NumberType type) {
+  return std::to_array<std::size_t>({1, 1, 2, 2, 4, 4, 8, 4, 8}).at(static_cast<std::size_t>(type));
+}
+
 /// Strings of variable length would be neither compressed nor checked.
 h5::DataType string_type(std::size_t size) {
   return h5::FixedLengthStringType{std::max<std::size_t>(size, 1), h5::StringPadding::NullPadded,
@@ -59,22 +64,6 @@ h5::DataType string_type(std::size_t size) {
 std::vector<std::size_t> shape_of(std::size_t rows, std::size_t width) {
   return width == 1 ? std::vector{rows} : std::vector{rows, width};
 }
-
-/// How an array is cut and filtered. Deflate has a checksum of its own; vectors do not compress, and get HDF5's.
-struct Chunking {
-  Chunking(std::size_t rows, std::size_t row_width, std::size_t value_size, bool are_strings)
-      : width{row_width},
-        row_bytes{width * value_size},
-        chunk_rows{std::max<std::size_t>(std::clamp<std::size_t>(rows * row_bytes, 1 << 10, 1 << 18) / row_bytes, 1)},
-        shuffled_size{are_strings ? 1 : value_size},
-        is_compressed{width < 32} {}
-
-  std::size_t width;
-  std::size_t row_bytes;
-  std::size_t chunk_rows;
-  std::size_t shuffled_size;
-  bool is_compressed;
-};
 
 h5::DataSet create_array(h5::File& file, const std::string& name, const h5::DataType& type, const Chunking& chunking) {
   const auto chunk = shape_of(chunking.chunk_rows, chunking.width);
@@ -90,33 +79,48 @@ h5::DataSet create_array(h5::File& file, const std::string& name, const h5::Data
   return file.createDataSet(name, space, type, properties);
 }
 
-/// What HDF5's own filters would make, but several times as fast, and while other threads use the library.
-std::vector<std::string> compress_chunks(std::string_view bytes, const Chunking& chunking) {
-  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor{
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor};
-  const auto size = chunking.chunk_rows * chunking.row_bytes;
-  const auto planes = chunking.shuffled_size;
-  std::vector<std::string> chunks;
-  std::string shuffled;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min(size, bytes.size()))) {
-    shuffled.assign(size, '\0');
-    const auto values = std::min(size, bytes.size()) / planes;
-    for (std::size_t plane = 0; plane < planes; ++plane) {
-      char* out = &shuffled[plane * size / planes];
-      for (std::size_t value = 0; value < values; ++value) out[value] = bytes[value * planes + plane];
-    }
-    auto& chunk = chunks.emplace_back(libdeflate_zlib_compress_bound(compressor.get(), size), '\0');
-    chunk.resize(libdeflate_zlib_compress(compressor.get(), shuffled.data(), size, chunk.data(), chunk.size()));
-  }
-  return chunks;
-}
-
 h5::Selection rows_of(const h5::DataSet& array, std::size_t first, std::size_t count) {
   auto shape = array.getDimensions();
   std::vector<std::size_t> offset(shape.size());
   offset.at(0) = first;
   shape.at(0) = count;
   return array.select(offset, shape);
+}
+
+/// Nothing unless the array is of this type, and compressed as a `Writer` does it.
+std::optional<Chunking> own_chunking(const h5::DataSet& array, NumberType type) {
+  const auto shape = array.getDimensions();
+  Chunking chunking{1, shape.size() > 1 ? shape[1] : 1, size_of(type), false};
+  const auto properties = array.getCreatePropertyList();
+  std::vector<H5Z_filter_t> filters;
+  for (int filter = 0; filter < H5Pget_nfilters(properties.getId()); ++filter) {
+    filters.push_back(H5Pget_filter2(properties.getId(), static_cast<unsigned>(filter), nullptr, nullptr, nullptr, 0,
+                                     nullptr, nullptr));
+  }
+  const auto own = size_of(type) > 1 ? std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE} : std::vector{H5Z_FILTER_DEFLATE};
+  std::array<hsize_t, 2> chunk{0, 1};
+  if (filters != own || array.getDataType() != type_of(type) || H5Pget_chunk(properties.getId(), 2, chunk.data()) < 0 ||
+      chunk[1] != chunking.width) {
+    return std::nullopt;
+  }
+  chunking.chunk_rows = chunk[0];
+  return chunking;
+}
+
+std::string stored_chunk(const h5::DataSet& array, std::size_t first_row) {
+  const std::array<hsize_t, 2> start{first_row, 0};
+  hsize_t stored = 0;
+  const bool is_there = H5Dget_chunk_storage_size(array.getId(), start.data(), &stored) >= 0;
+  std::string chunk(stored, '\0');
+  std::uint32_t skipped_filters = 0;
+#if H5_VERSION_GE(2, 0, 0)
+  auto size = chunk.size();
+  const auto status = H5Dread_chunk2(array.getId(), H5P_DEFAULT, start.data(), &skipped_filters, chunk.data(), &size);
+#else
+  const auto status = H5Dread_chunk(array.getId(), H5P_DEFAULT, start.data(), &skipped_filters, chunk.data());
+#endif
+  if (!is_there || status < 0) throw h5::DataSetException{"A part of " + array.getPath() + " is missing."};
+  return chunk;
 }
 
 }  // namespace
@@ -194,9 +198,8 @@ void Writer::attribute(const std::string& name, const std::string& value) {
 }
 
 void Writer::numbers(const std::string& name, NumberType type, const void* data, std::size_t rows, std::size_t width) {
-  constexpr std::array<std::size_t, 9> sizes{1, 1, 2, 2, 4, 4, 8, 4, 8};
   file_->append(name, [&] { return type_of(type); }, data, rows,
-                {rows, width, sizes.at(static_cast<std::size_t>(type)), false});
+                {rows, width, size_of(type), false});
 }
 
 void Writer::array(const std::string& name, const std::vector<std::string>& values) {
@@ -276,11 +279,30 @@ std::size_t Reader::count(const std::string& name) {
 }
 
 void Reader::numbers(const std::string& name, NumberType type, void* data) {
+  std::size_t first = 0;
+  std::size_t rows = 0;
+  std::optional<Chunking> chunking;
+  std::vector<std::string> chunks;
   file_->with_library([&](const h5::File& file) {
     const auto array = file.getDataSet(name);
-    const auto [first, rows] = selection_.value_or(std::pair{0, array.getDimensions().at(0)});
-    if (rows > 0) rows_of(array, first, rows).read_raw(static_cast<char*>(data), type_of(type));
+    std::tie(first, rows) = selection_.value_or(std::pair{0, array.getDimensions().at(0)});
+    if (rows == 0) return;
+    chunking = own_chunking(array, type);
+    if (!chunking) return rows_of(array, first, rows).read_raw(static_cast<char*>(data), type_of(type));
+    for (auto row = first - first % chunking->chunk_rows; row < first + rows; row += chunking->chunk_rows) {
+      chunks.push_back(stored_chunk(array, row));
+    }
   });
+  if (!chunking) return;
+  std::span out{static_cast<char*>(data), rows * chunking->row_bytes};
+  auto skipped = first % chunking->chunk_rows * chunking->row_bytes;
+  for (const auto& chunk : chunks) {
+    const auto size = std::min(chunking->chunk_rows * chunking->row_bytes - skipped, out.size());
+    if (!expand_chunk(chunk, *chunking, std::exchange(skipped, 0), out.first(size))) {
+      throw DamagedFile{file_->path, "a part of " + name + " does not match its checksum."};
+    }
+    out = out.subspan(size);
+  }
 }
 
 void Reader::array(const std::string& name, std::vector<std::string>& values) {

@@ -91,6 +91,7 @@ EpochRange date_interval(const History& history, const Reign& before, const Reig
 }  // namespace
 
 std::vector<Reign> find_reigns(const History& history) {
+  constexpr double easily_chance = 0.2;
   auto reigns = reigns_in(history.fitted);
   if (!history.is_tested()) return reigns;
   for (auto& reign : reigns) test(history, reign);

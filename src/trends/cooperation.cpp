@@ -46,7 +46,7 @@ double p_of_moving_together(const History& history, Index first, Index second) {
 
 }  // namespace
 
-std::vector<TestedPair> find_pairs(const History& history, std::span<const std::span<const float>> vectors) {
+std::vector<TestedPair> find_pairs(const History& history, std::span<const std::span<const float>> vectors, std::span<const std::vector<TestedShift>> shifts) {
   std::vector<TestedPair> pairs;
   const auto& senses = history.evidence.senses;
   for (std::uint32_t first = 0; first < senses.size() && !vectors.empty(); ++first) {
@@ -56,26 +56,30 @@ std::vector<TestedPair> find_pairs(const History& history, std::span<const std::
       if (similarity < (history.is_tested() ? least_standardised_similarity : least_similarity)) continue;
       const double correlation = maths::pearson(ArrayXd{history.fitted.row(first)}, ArrayXd{history.fitted.row(second)});
       auto& tested = pairs.emplace_back(Pair{first, second, similarity, correlation});
-      if (correlation >= least_correlation) {
-        tested.p = history.is_tested() ? p_of_moving_together(history, first, second) : 0;
+      if (correlation >= least_correlation) tested.p = 0;
+      if (tested.p == 0 && history.is_tested()) {
+        // Senses that share documents share their noise, so each must also really move.
+        tested.p = std::max({p_of_moving_together(history, first, second), shifts[first].front().p, shifts[second].front().p});
       }
     }
   }
   return pairs;
 }
 
-void join_families(std::span<Pair> pairs, std::span<const double> gains) {
-  std::vector<std::uint32_t> family(gains.size());
+void join_families(std::span<Pair> pairs, const History& history) {
+  std::vector<std::uint32_t> family(history.evidence.senses.size());
   std::iota(family.begin(), family.end(), 0);
   for (const auto& pair : pairs) {
     const auto [kept, joined] = std::minmax({family[pair.sense], family[pair.other_sense]});
     std::ranges::replace(family, joined, kept);
   }
-  std::vector<double> sums(gains.size());
-  for (std::size_t sense = 0; sense < gains.size(); ++sense) sums[family[sense]] += gains[sense];
+  ArrayXXd sums = ArrayXXd::Zero(history.senses(), history.length());
+  for (Index sense = 0; const auto first : family) sums.row(first) += history.fitted.row(sense++);
   for (auto& pair : pairs) {
     pair.family = family[pair.sense];
-    pair.direction = direction_of(sums[pair.family]);
+    const auto curve = sums.row(pair.family);
+    const double gain = curve[curve.size() - 1] - curve[0];
+    pair.direction = 2 * std::abs(gain) > curve.maxCoeff() - curve.minCoeff() ? direction_of(gain) : Direction::stable;
   }
 }
 

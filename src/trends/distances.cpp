@@ -6,11 +6,13 @@
 
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/records/results.hpp"
+#include "sensedrift/maths/sums.hpp"
 
 namespace sensedrift::trends {
 namespace {
 
 constexpr double fixed_point = 1 << 24;
+constexpr double squares_fixed_point = 1 << 12;
 
 struct Mean {
   Eigen::VectorXd vector;
@@ -28,7 +30,7 @@ Mean mean_of(const VectorSums& all) {
   if ((weights.array() > 0).count() > 1) {
     return {sum / weights.sum(), (sum.squaredNorm() - sums.squaredNorm()) / (squared - weights.squaredNorm())};
   }
-  const double own = all.squared_weights * fixed_point * fixed_point / (1 << 12);
+  const double own = all.squared_weights * fixed_point * fixed_point / squares_fixed_point;
   return {sum / weights.sum(), own > 0.9 * squared ? not_available : (sum.squaredNorm() - own) / (squared - own)};
 }
 
@@ -42,10 +44,9 @@ void VectorSums::add(std::span<const std::int8_t> vector, double weight, std::ui
   const double length = std::sqrt(square);
   const double factor = std::round(weight * fixed_point / length);
   sums.resize(folds * vector.size());
-  const auto sum = std::span{sums}.subspan(fold * vector.size(), vector.size());
-  for (std::size_t at = 0; at < sum.size(); ++at) sum[at] += factor * vector[at];
+  maths::add_multiple(std::span{sums}.subspan(fold * vector.size(), vector.size()), vector, factor);
   weights.at(fold) += std::round(factor * length);
-  squared_weights += std::round(weight * weight * (1 << 12));
+  squared_weights += std::round(weight * weight * squares_fixed_point);
 }
 
 Distances distances_between(const VectorSums& first, const VectorSums& second) {
@@ -53,8 +54,8 @@ Distances distances_between(const VectorSums& first, const VectorSums& second) {
   const auto a = mean_of(first);
   const auto b = mean_of(second);
   const double product = a.vector.dot(b.vector);
-  const double apd = 1 - product;
-  return {apd, 1 - product / (a.vector.norm() * b.vector.norm()), 1 - product / std::sqrt(a.square * b.square)};
+  return {1 - product, 1 - product / (a.vector.norm() * b.vector.norm()),
+          a.square > 0 && b.square > 0 ? 1 - product / std::sqrt(a.square * b.square) : not_available};
 }
 
 }  // namespace sensedrift::trends

@@ -51,9 +51,9 @@ class Reporter {
 
   void add_findings() {
     add_changes();
-    if (word_.verdict != Verdict::changed && is_stable(history_)) word_.verdict = Verdict::stable;
     if (history_.is_tested()) word_.detectable = detectable_size(history_, standards_.changes.next_level());
-    add_pairs(add_shifts());
+    add_shifts();
+    add_pairs();
   }
 
  private:
@@ -82,13 +82,9 @@ class Reporter {
     }
   }
 
-  /// Returns what each sense rises by. The paper tests nothing, so there it is the rise of the trend.
-  [[nodiscard]] ArrayXd add_shifts() const {
-    if (!history_.is_tested()) return history_.fitted.rightCols<1>() - history_.fitted.col(0);
-    ArrayXd gains = ArrayXd::Zero(history_.senses());
+  void add_shifts() const {
     for (auto own : found_.shifts) {
       std::erase_if(own, [&](const TestedShift& tested) { return !standards_.shifts.accepts(tested.p); });
-      if (!own.empty()) gains[own.front().shift.sense] = own.front().shift.after - own.front().shift.before;
       std::ranges::sort(own, {}, [](const TestedShift& tested) { return tested.shift.epoch; });
       for (const auto& [shift, p] : own) {
         if (std::ranges::count(leaders_, shift.sense) > 0) continue;
@@ -96,15 +92,14 @@ class Reporter {
             {row_of(shift.sense), epoch_of(shift.epoch), shift.before, shift.after, standards_.shifts.q(p)});
       }
     }
-    return gains;
   }
 
-  void add_pairs(const ArrayXd& gains) const {
+  void add_pairs() const {
     std::vector<Pair> pairs;
     for (const auto& [pair, p] : found_.pairs) {
       if (standards_.pairs.accepts(p)) pairs.emplace_back(pair).q = q_of(standards_.pairs, p);
     }
-    join_families(pairs, gains);
+    join_families(pairs, history_);
     for (auto& pair : pairs) {
       for (auto* sense : {&pair.sense, &pair.other_sense, &pair.family}) *sense = row_of(*sense);
       results_.pairs.push_back(pair);
@@ -134,14 +129,14 @@ struct Findings::Word : Candidates {
   std::mutex mutex;
 };
 
-Findings::Findings(Frame frame, const config::Settings& settings, config::Method method)
-    : frame_{std::move(frame)}, method_{method} {
+Findings::Findings(Frame frame, const config::Settings& settings)
+    : frame_{std::move(frame)}, method_{settings.method} {
   // A part of the corpus may lack the epochs that the whole has.
   const bool needs_text = frame_.part.empty();
   if (!settings.reference.empty()) reference_ = epochs_named(frame_.epochs, settings.reference, "--reference", needs_text);
   if (!settings.focus.empty()) focus_ = epochs_named(frame_.epochs, settings.focus, "--focus", needs_text);
   results_.part = frame_.part;
-  if (method == config::Method::robust) results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
+  if (method_ == config::Method::robust) results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
   results_.least_confidence = static_cast<std::int32_t>(std::lround(settings.min_confidence / thousandth));
   results_.next_epoch = frame_.next.name;
   results_.epoch_of_document = frame_.epoch_of;
@@ -177,9 +172,10 @@ void Findings::add(std::size_t word, Tally tally) {
   summary.epochs = static_cast<std::uint32_t>(history.length());
   if (summary.epochs > 0) found.weights = add_scores(summary, history, {reference_, focus_});
   if (!summary.has_trend()) return;
+  if (is_stable(history)) summary.verdict = Verdict::stable;
   found.reigns = find_reigns(history);
   if (history.is_tested()) found.shifts = find_shifts(history);
-  found.pairs = find_pairs(history, tally.vectors);
+  found.pairs = find_pairs(history, tally.vectors, found.shifts);
 }
 
 std::vector<bool> Findings::scored_epochs() const {
@@ -207,26 +203,29 @@ Results Findings::conclude() && {
   std::array<std::vector<double>, 3> p_values;
   for (std::size_t word = 0; word < words_.size(); ++word) {
     const auto& found = words_[word];
-    if (results_.words[word].has_trend()) p_values[0].push_back(p_of_any_change(found.reigns));
+    // A stable word is too far from a tie to be found by chance, so it does not raise the bar for the others.
+    if (results_.words[word].has_trend() && results_.words[word].verdict != Verdict::stable) {
+      p_values[0].push_back(p_of_any_change(found.reigns));
+    }
     for (const auto& own : found.shifts) p_values[1].push_back(own.front().p);
     std::ranges::transform(found.pairs, std::back_inserter(p_values[2]), &TestedPair::p);
   }
   const double rate = results_.false_discovery_rate;
-  const Standards standards{{p_values[0], rate, maths::nulls_near_the_edge(p_values[0], easily_chance)}, {p_values[1], rate}, {p_values[2], rate}};
+  const Standards standards{{p_values[0], rate}, {p_values[1], rate}, {p_values[2], rate}};
+  std::vector<Distances> distances;
+  distances.reserve(words_.size());
   for (std::uint32_t word = 0; word < words_.size(); ++word) {
     auto& found = words_[word];
-    auto& summary = results_.words[word];
+    const auto& summary = results_.words[word];
     results_.kinds.insert(results_.kinds.end(), found.kinds.begin(), found.kinds.end());
     Reporter reporter{results_, word, found, standards};
     if (summary.epochs > 0) reporter.add_shares();
     if (summary.has_trend()) reporter.add_findings();
-    const auto [apd, prt, score] = distances_between(found.vectors[0], found.vectors[1]);
-    std::tie(summary.apd, summary.prt) = std::tie(apd, prt);
-    if (results_.tags != 0 && results_.is_tested()) summary.score = score;
-    if (!results_.is_tested() && !summary.has_senses()) summary.score = apd;
+    distances.push_back(distances_between(found.vectors[0], found.vectors[1]));
     found.history = {};
   }
   rank_by_size(results_.changes);
+  add_distances(results_, distances);
   return std::move(results_);
 }
 

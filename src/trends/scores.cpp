@@ -15,6 +15,9 @@ Stretch stretch_of(const Evidence& evidence, EpochRange range) {
           std::ranges::upper_bound(epochs, range[1]) - epochs.begin()};
 }
 
+/// Chance falls on both sides of 0. Cut off at 0, it would rank words by their frequency.
+double signed_root(double square) { return std::copysign(std::sqrt(std::abs(square)), square); }
+
 /// The Jensen-Shannon distance, less what two samples of one distribution would have.
 double distance_beyond_chance(const History& history, const Pooled& before, const Pooled& after, double distance) {
   const ArrayXd both = (before.shares + after.shares) / 2;
@@ -23,7 +26,7 @@ double distance_beyond_chance(const History& history, const Pooled& before, cons
     const double variance = variance_between(before, after) * history.scatter_of(sense).typical();
     by_chance += std::min(variance * (1 - both[sense]) / (8 * std::numbers::ln2), both[sense]);
   }
-  return std::sqrt(std::max(distance * distance - by_chance, 0.0));
+  return signed_root(distance * distance - by_chance);
 }
 
 /// Each genre gets the lesser of its two parts, so one that only one period has counts for nothing.
@@ -62,6 +65,28 @@ GenreWeights add_scores(WordSummary& word, const History& history, const Periods
     word.score = history.is_tested() ? distance_beyond_chance(history, before, after, word.jsd) : word.novelty;
   }
   return genre_weights(evidence, {early, late}, static_cast<std::size_t>(std::max<Index>(evidence.genres.rows(), 1)));
+}
+
+void add_distances(Results& results, std::span<const Distances> distances) {
+  constexpr double least_spread = 0.02;
+  std::vector<double> known;
+  for (const auto& own : distances) {
+    if (!std::isnan(own.true_prt)) known.push_back(own.true_prt);
+  }
+  std::ranges::sort(known);
+  const double typical = known.empty() ? 0 : known[known.size() / 2];
+  for (std::size_t row = 0; const auto [apd, prt, true_prt] : distances) {
+    auto& word = results.words[row++];
+    word.apd = apd;
+    word.prt = prt;
+    if (!results.is_tested() && !word.has_senses()) word.score = apd;
+    if (!results.is_tested() || std::isnan(true_prt)) continue;
+    // The more of PRT is chance, the less its estimate is trusted.
+    const double doubt = std::pow(2 * (prt - true_prt) / std::max(typical, least_spread), 2);
+    // APD by itself ranks words by how varied their uses are, even where nothing changes. As a factor it cannot.
+    const double by_vectors = signed_root((true_prt + doubt * typical) / (1 + doubt)) * std::pow(2 * apd, 2);
+    word.score = std::isnan(word.score) ? by_vectors : (word.score + by_vectors) / 2;
+  }
 }
 
 }  // namespace sensedrift::trends

@@ -46,9 +46,10 @@ Models prior_of(double documents) {
   return chances.matrix() * Drifts::Map(drift_chances.data()).matrix();
 }
 
+/// Half the binomial deviance of one use, in Bernstein's form, which needs no logarithm.
 Models divergence(const Models& share, const Models& from) {
-  return share * ((share + nothing) / (from + nothing)).log() +
-         (1 - share) * ((1 - share + nothing) / (1 - from + nothing)).log();
+  const Models between = (share + 2 * from) * (1.0 / 3);
+  return (share - from).square() / (2 * between * (1 - between) + nothing);
 }
 
 /// `far` is carried over to the time of `near`, unless there is a step between them. Their means are averaged, so the

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-#include <optional>
 #include <cstddef>
 #include <vector>
 
@@ -36,15 +34,10 @@ double of_splits(double z, std::size_t length);
 
 }  // namespace tries
 
-/// Tests that are far from their null's edge have p-values near 1, and can never be found by chance. This estimates
-/// the others from the p-values between 0.05 and `highest` (Storey 2002; Tian and Ramdas 2019).
-double nulls_near_the_edge(std::span<const double> p_values, double highest);
-
 /// Benjamini and Hochberg's false discovery rate over a family of tests.
 class Discoveries {
  public:
-  /// `nulls` is how many of the tests could be found by chance; by default all.
-  Discoveries(std::vector<double> p_values, double rate, std::optional<double> nulls = {});
+  Discoveries(std::vector<double> p_values, double rate);
 
   /// The lowest rate at which a test with this p-value is a discovery.
   [[nodiscard]] double q(double p) const;
@@ -54,10 +47,11 @@ class Discoveries {
   [[nodiscard]] double next_level() const;
 
  private:
+  [[nodiscard]] double tests_for_each(std::size_t discoveries) const;
+
   std::vector<double> p_values_;  ///< Sorted.
   std::vector<double> q_values_;
   double rate_;
-  double nulls_;
 };
 
 }  // namespace sensedrift::maths

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,12 @@
 
 namespace sensedrift::plan {
 
+/// Whether the corpus's own annotation has it as a lemma.
+using IsAnnotated = std::function<bool(const std::string&)>;
+
 /// The lemmas that the user's words stand for, sorted.
 std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, const inventory::Inventory& inventory,
-                                       const text::Lemmatizer& lemmatizer);
+                                       const text::Lemmatizer& lemmatizer, const IsAnnotated& is_annotated);
 
 /// Settles the targets, unless some are `listed`, and how their uses are sampled. A corpus that gives no target is an
 /// InputError. `Plan::made_from` and `Plan::shards` are left to the caller.

@@ -43,7 +43,7 @@ constexpr const char* name_of(Direction direction) {
   return std::array{"stable", "rising", "falling"}.at(static_cast<std::size_t>(direction));
 }
 constexpr Direction direction_of(double gain) {
-  return gain == 0 ? Direction::stable : gain > 0 ? Direction::rising : Direction::falling;
+  return gain > 0 ? Direction::rising : Direction::falling;
 }
 
 struct WordSummary : TaggedWord {

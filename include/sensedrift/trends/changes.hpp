@@ -7,9 +7,6 @@
 /// Changes of dominant sense. Senses and epochs are the rows and columns of the `History`.
 namespace sensedrift::trends {
 
-/// No reign has a higher p-value.
-constexpr double easily_chance = 0.2;
-
 /// Epochs in which one sense leads.
 struct Reign {
   Index sense = 0;

@@ -22,7 +22,7 @@ struct VectorSums {
 struct Distances {
   double apd = 0;    ///< The average cosine distance between a use of one period and a use of the other.
   double prt = 0;    ///< The cosine distance between the two means.
-  double score = 0;  ///< About 0 where nothing changes, however few the uses and however many the senses.
+  double true_prt = 0;  ///< An estimate of what PRT would be with endless documents: about 0 where nothing changes.
 };
 
 /// Not available if either period has no use.

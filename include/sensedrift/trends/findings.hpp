@@ -15,7 +15,7 @@ namespace sensedrift::trends {
 class Findings {
  public:
   /// --reference or --focus outside the epochs is an InputError.
-  Findings(Frame frame, const config::Settings& settings, config::Method method);
+  Findings(Frame frame, const config::Settings& settings);
   Findings(Findings&& other) noexcept;
   ~Findings();
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
 #include <array>
 #include <optional>
 #include <vector>
 
 #include "sensedrift/trends/history.hpp"
+#include "sensedrift/trends/distances.hpp"
 
 namespace sensedrift::trends {
 
@@ -20,5 +22,8 @@ using GenreWeights = std::array<std::vector<double>, 2>;
 
 /// Sets the word's periods, and the scores that come from its shares.
 GenreWeights add_scores(WordSummary& word, const History& history, const Periods& periods);
+
+/// Then gives each word its distances, and its recommended score.
+void add_distances(Results& results, std::span<const Distances> distances);
 
 }  // namespace sensedrift::trends
