@@ -1,19 +1,20 @@
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <iostream>
 
+#include <fmt/ranges.h>
+
 #include "job.hpp"
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/files.hpp"
 #include "sensedrift/corpus/reader.hpp"
+#include "sensedrift/eval/change.hpp"
 #include "sensedrift/eval/clusters.hpp"
+#include "sensedrift/eval/dwug.hpp"
 #include "sensedrift/eval/uses.hpp"
 #include "sensedrift/eval/words.hpp"
 #include "sensedrift/eval/wsd.hpp"
 #include "sensedrift/pipeline/stages.hpp"
-#include "sensedrift/base/files.hpp"
-#include "sensedrift/eval/change.hpp"
-#include "sensedrift/eval/dwug.hpp"
 #include "sensedrift/ranks/crew.hpp"
 
 namespace sensedrift::jobs {
@@ -117,7 +118,7 @@ constexpr auto evaluations = std::to_array<Evaluation>({{"wsd", 2, evaluate_sens
                                                         {"uses", 1, evaluate_uses},
                                                         {"uses", 2, evaluate_uses},
                                                         {"words", 1, evaluate_words},
-{"change", 2, evaluate_run}});
+                                                        {"change", 2, evaluate_run}});
 
 void evaluate(const Call& call, ranks::World& world) {
   if (call.arguments[0] == "change" && call.arguments.size() == 2) return evaluate_change(call, world);

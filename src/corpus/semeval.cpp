@@ -38,8 +38,13 @@ void read_semeval(const Source& source) {
   }
   document.must_give_date =
       std::ranges::count_if(name, [](char byte) { return byte >= '0' && byte <= '9'; }) < 4;  // not "semeval2020/"
-  source.out.begin(std::move(document), Layout{.tokenised = true, .in_sentences = true});
-  while (const auto line = source.text.next_line()) {
+  // Its sentences are shuffled, so any run of them is as good as a document. One document could show no change.
+  constexpr std::size_t lines_in_a_document = 5000;
+  for (std::size_t lines = 0; const auto line = source.text.next_line(); ++lines) {
+    if (lines % lines_in_a_document == 0) {
+      if (lines > 0) document.id = std::to_string(lines + 1);
+      source.out.begin(document, Layout{.tokenised = true, .in_sentences = true});
+    }
     for (auto token : split(*line, " ")) {
       const auto pos = token.ends_with("_nn") ? Pos::noun : token.ends_with("_vb") ? Pos::verb : Pos::unknown;
       if (pos != Pos::unknown) token.remove_suffix(3);

@@ -7,10 +7,10 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/files.hpp"
+#include "sensedrift/base/strings.hpp"
 #include "sensedrift/eval/dwug.hpp"
 #include "sensedrift/io/table_reader.hpp"
 #include "sensedrift/maths/statistics.hpp"
-#include "sensedrift/base/strings.hpp"
 
 namespace sensedrift::eval {
 namespace fs = std::filesystem;
@@ -41,7 +41,8 @@ Ratings read_ratings(const fs::path& path) {
     if (!rating && !cells[1].empty()) row.reject("\"" + cells[1] + "\" is no rating.", "Give a number.");
     if (rating && !std::isnan(*rating)) by_periods[cells[2]][DwugName{cells[0]}.lemma] = *rating;
   };
-  if (!io::read_table(file, {"word|lemma|target", "changegraded|graded|rating|average|mean|change|score", "grouping"}, add, 2)) {
+  if (!io::read_table(file, {"word|lemma|target", "changegraded|graded|rating|average|mean|change|score", "grouping"},
+                      add, 2)) {
     io::with_file(file, [&](io::Member& member) {
       io::TextReader text{member};
       while (const auto line = text.next_line()) {
@@ -50,7 +51,9 @@ Ratings read_ratings(const fs::path& path) {
       }
     });
   }
-  if (by_periods.empty()) throw InputError{file.string() + " has no ratings.", R"(Head its columns "word" and "rating".)"};
+  if (by_periods.empty()) {
+    throw InputError{file.string() + " has no ratings.", R"(Head its columns "word" and "rating".)"};
+  }
   // Of several pairs of periods, that of the first and the last: "1_3" among "1_2" and "2_3".
   const auto first = split(by_periods.begin()->first, "_");
   auto widest = by_periods.begin();
@@ -67,8 +70,9 @@ void score_change(std::ostream& out, const Ratings& ratings, const query::RunVie
     if (row && !std::isnan(run.results().words[*row].score)) scored.emplace_back(&run.results().words[*row], rating);
   }
   if (scored.size() < 3) {
-    throw InputError{fmt::format("the run has scores for {} of the {}.", scored.size(), count_of(ratings.size(), "rated word")),
-                     "Make them its targets, with --words-file."};
+    throw InputError{
+        fmt::format("the run has scores for {} of the {}.", scored.size(), count_of(ratings.size(), "rated word")),
+        "Make them its targets, with --words-file."};
   }
   const auto print = [&](std::string_view name, double WordSummary::* score, bool of_ranks = true) {
     std::vector<double> ours, theirs;
@@ -78,8 +82,9 @@ void score_change(std::ostream& out, const Ratings& ratings, const query::RunVie
       theirs.push_back(rating);
     }
     if (ours.size() < 3) return;
-    fmt::print(out, "{}\t{:.3f}\n", name,
-               of_ranks ? maths::pearson(maths::ranks_of(ours), maths::ranks_of(theirs)) : maths::pearson(ours, theirs));
+    fmt::print(
+        out, "{}\t{:.3f}\n", name,
+        of_ranks ? maths::pearson(maths::ranks_of(ours), maths::ranks_of(theirs)) : maths::pearson(ours, theirs));
   };
   print("spearman", &WordSummary::score);
   print("pearson", &WordSummary::score, false);

@@ -8,10 +8,10 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/files.hpp"
+#include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/inventory/inventory.hpp"
 #include "sensedrift/io/table_reader.hpp"
-#include "sensedrift/base/strings.hpp"
 
 namespace sensedrift::eval {
 namespace {
@@ -28,7 +28,9 @@ TextSpan span_in(std::string_view text, std::string_view range, const io::TextRe
 
 /// Where the word that starts at `begin` ends. Any other character is a token by itself.
 std::size_t end_of_token(std::string_view text, std::size_t begin) {
-  const auto runs_on = [](char32_t character) { return unicode::is_in_word(character) && !unicode::is_unspaced(character); };
+  const auto runs_on = [](char32_t character) {
+    return unicode::is_in_word(character) && !unicode::is_unspaced(character);
+  };
   auto end = begin;
   if (!runs_on(unicode::next(text, end))) return end;
   for (auto next = end; next < text.size() && runs_on(unicode::next(text, next));) end = next;
@@ -41,7 +43,8 @@ void write_sentence(std::ostream& out, const DwugUse& use, const DwugName& name)
   const std::string_view text = use.sentence;
   for (std::size_t begin = 0, end = 0, number = 0; begin < text.size(); begin = end) {
     const bool is_target = begin == use.word.begin;
-    end = is_target ? use.word.end : end_of_token(begin < use.word.begin ? text.substr(0, use.word.begin) : text, begin);
+    end =
+        is_target ? use.word.end : end_of_token(begin < use.word.begin ? text.substr(0, use.word.begin) : text, begin);
     const auto token = trim(text.substr(begin, end - begin));
     if (token.empty()) continue;
     const char* own_tag = is_content(name.pos) ? tags.at(index_of(name.pos)) : "_";
@@ -78,9 +81,12 @@ std::vector<DwugUse> read_dwug_uses(const std::filesystem::path& file) {
       const auto context = cell("context");
       const auto word = span_in(context, cell("indexestargettoken"), text);
       const auto around = cell("indexestargetsentence");
-      auto sentence = around.empty() ? TextSpan{0, static_cast<std::uint32_t>(context.size())} : span_in(context, around, text);
+      auto sentence =
+          around.empty() ? TextSpan{0, static_cast<std::uint32_t>(context.size())} : span_in(context, around, text);
       sentence = {std::min(sentence.begin, word.begin), std::max(sentence.end, word.end)};
-      uses.push_back({cell("identifier"), cell("grouping"), std::string{sentence.in(context)},
+      uses.push_back({cell("identifier"),
+                      cell("grouping"),
+                      std::string{sentence.in(context)},
                       {word.begin - sentence.begin, word.end - sentence.begin}});
     }
   });
@@ -97,7 +103,8 @@ std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, 
     }
   }
   if (periods.size() < 2) {
-    throw InputError{folder.string() + " has no uses of two periods.", "Give the folder that holds data/WORD/uses.csv."};
+    throw InputError{folder.string() + " has no uses of two periods.",
+                     "Give the folder that holds data/WORD/uses.csv."};
   }
   std::vector<std::string> lemmas;
   write_file(corpus, [&](std::ostream& out) {
@@ -109,7 +116,8 @@ std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, 
       lemmas.push_back(word.lemma);
       for (const auto& use : uses) {
         if (use.grouping != *periods.begin() && use.grouping != *periods.rbegin()) continue;
-        fmt::print(out, "# newdoc id = use-{}\n# year = {}\n", ++document, use.grouping == *periods.begin() ? 1900 : 1910);
+        fmt::print(out, "# newdoc id = use-{}\n# year = {}\n", ++document,
+                   use.grouping == *periods.begin() ? 1900 : 1910);
         write_sentence(out, use, word);
       }
     }

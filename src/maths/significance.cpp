@@ -31,7 +31,8 @@ double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
 Interval wilson_interval(double share, double count) {
   const double pull = z95 * z95 / count;
   const double reach = std::sqrt(pull * share * (1 - share) + pull * pull / 4);
-  return {(share + pull / 2 - reach) / (1 + pull), (share + pull / 2 + reach) / (1 + pull)};
+  return {std::clamp((share + pull / 2 - reach) / (1 + pull), 0.0, share),
+          std::clamp((share + pull / 2 + reach) / (1 + pull), share, 1.0)};
 }
 
 double tries::from_one_end(double z, std::size_t length) {

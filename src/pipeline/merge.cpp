@@ -1,9 +1,9 @@
 #include "sensedrift/pipeline/merge.hpp"
 
-#include <numeric>
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 #include "sensedrift/base/parallel.hpp"

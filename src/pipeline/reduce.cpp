@@ -5,13 +5,13 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/hash.hpp"
+#include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/pipeline/fit.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/store/tables.hpp"
 #include "sensedrift/trends/counts_file.hpp"
-#include "sensedrift/base/parallel.hpp"
 
 namespace sensedrift::pipeline {
 namespace fs = std::filesystem;
@@ -186,7 +186,8 @@ void reduce_counts(const Study& study) {
   auto findings = findings_for(counts.catalog, counts.timeline, settings);
   for (auto& part : findings) {
     part.set_words(counts.tags);
-    parallel_for(counts.by_word.size(), study.threads(), [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
+    parallel_for(counts.by_word.size(), study.threads(),
+                 [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
   }
   study.open_folder();
   publish(folder, conclude(findings), study.threads());

@@ -1,6 +1,6 @@
-#include <set>
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same corpus and settings give other text or another plan.
-constexpr int revision = 5;
+constexpr int revision = 6;
 
 /// Of what decides the sections. Dates and repeats are settled afterwards.
 std::uint64_t reading_hash(Study& study) {

@@ -23,7 +23,8 @@ constexpr std::size_t longest_expression = 12;
 /// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a
 /// lemma only as a name. "saw" and "means" stand for themselves.
 std::string lemma_meant(const std::string& word, const std::vector<std::string>& all_listed,
-                        const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer, const IsAnnotated& is_annotated) {
+                        const inventory::Inventory& inventory, const text::Lemmatizer& lemmatizer,
+                        const IsAnnotated& is_annotated) {
   auto readings = lemmatizer.readings(word);
   std::erase_if(readings, [&](const Reading& reading) { return reading.lemma == word; });
   if (readings.empty()) {

@@ -56,9 +56,9 @@ void print_uses(std::ostream& out, RunView& run, const std::string& word, const 
     const auto citation = run.cite(use);
     const auto own = run.sense_of(row, use);
     const auto sense = own ? run.results().senses[*own] : SenseSummary{.key = std::string{name_of(use.kind)}};
-    io::write_row(
-        out, {run.results().words[row].word, citation.year, citation.document, citation.offset, citation.length,
-              sense.key, sense.label, use.similarity * thousandth, use.confidence * thousandth, "", citation.marked(1000)});
+    io::write_row(out, {run.results().words[row].word, citation.year, citation.document, citation.offset,
+                        citation.length, sense.key, sense.label, use.similarity * thousandth,
+                        use.confidence * thousandth, "", citation.marked(1000)});
   }
   if (shown < uses.size()) note(fmt::format("{} of {}; --limit 0 prints all.", shown, count_of(uses.size(), "use")));
 }

@@ -32,10 +32,11 @@ void print_summary(std::ostream& out, const Results& results) {
                with_commas(summary.words(Verdict::changed)), count_of(summary.fitted, "word"));
     return;
   }
-  fmt::print(out, "Of {}, {} changed the dominant sense, {} kept it, and {} cannot be decided (false discovery rate {:g}%).\n",
-             count_of(summary.fitted, "word"), with_commas(summary.words(Verdict::changed)),
-             with_commas(summary.words(Verdict::stable)), with_commas(summary.words(Verdict::undecidable)),
-             100 * results.false_discovery_rate);
+  fmt::print(
+      out, "Of {}, {} changed the dominant sense, {} kept it, and {} cannot be decided (false discovery rate {:g}%).\n",
+      count_of(summary.fitted, "word"), with_commas(summary.words(Verdict::changed)),
+      with_commas(summary.words(Verdict::stable)), with_commas(summary.words(Verdict::undecidable)),
+      100 * results.false_discovery_rate);
   if (results.shifts.empty()) return;
   fmt::print(out, "shifts.tsv has {} of senses that rise or fall without taking the lead.\n",
              count_of(results.shifts.size(), "more finding"));
@@ -47,7 +48,9 @@ void print_side(std::ostream& out, RunView& run, std::vector<TaggedUse> uses, co
   const auto& sense = run.results().senses[row];
   fmt::print(out, "  {} {}\n", after ? "to  " : "from",
              sense.gloss.empty() ? sense.key : shortened(sense.gloss.substr(0, sense.gloss.find(" | ")), 95));
-  std::erase_if(uses, [&](const TaggedUse& use) { return run.sense_of(sense.word, use) != row || (run.results().epoch_of(use) >= change.epoch) != after; });
+  std::erase_if(uses, [&](const TaggedUse& use) {
+    return run.sense_of(sense.word, use) != row || (run.results().epoch_of(use) >= change.epoch) != after;
+  });
   if (uses.empty()) return;
   const auto citation = run.cite(*std::ranges::max_element(uses, {}, &TaggedUse::similarity));
   fmt::print(out, "       {}: {}\n", citation.year, citation.marked(42));

@@ -18,7 +18,8 @@ double uses_of(const RunView& run, std::uint32_t sense) {
 }
 
 std::string percent(double share, double low, double high) {
-  return fmt::format("{:.0f}%{}", 100 * share, std::isnan(low) ? "" : fmt::format(" ({:.0f}-{:.0f})", 100 * low, 100 * high));
+  return fmt::format("{:.0f}%{}", 100 * share,
+                     std::isnan(low) ? "" : fmt::format(" ({:.0f}-{:.0f})", 100 * low, 100 * high));
 }
 
 /// The senses are numbered from the most used.
@@ -73,7 +74,8 @@ class Printer {
       for (const auto sense : senses_) uses += share(sense).count;
       fmt::print(out_, "{:<7} {:>6.10g}", epoch.name, uses);
       for (const auto sense : columns) fmt::print(out_, "{:>5.0f}%", 100 * share(sense).share);
-      const auto leader = share(std::ranges::max(senses_, {}, [&](std::uint32_t sense) { return share(sense).fitted; }));
+      const auto leader =
+          share(std::ranges::max(senses_, {}, [&](std::uint32_t sense) { return share(sense).fitted; }));
       fmt::print(out_, "{:>4}: {}\n", number(leader.sense), percent(leader.fitted, leader.low, leader.high));
       ++place;
     }

@@ -8,8 +8,8 @@
 
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/parallel.hpp"
-#include "sensedrift/senses/judge.hpp"
 #include "sensedrift/maths/nearest.hpp"
+#include "sensedrift/senses/judge.hpp"
 namespace sensedrift::senses {
 namespace {
 
@@ -85,7 +85,7 @@ class Anchors {
  public:
   Anchors(const Case& word, const std::vector<std::size_t>& chosen)
       : neighbours_{std::min(most_neighbours, chosen.size() / uses_per_neighbour + 1)},
-        
+
         scores_(std::ssize(word.senses), std::ssize(chosen)) {
     for (const auto index : chosen) centre_ += Sketch::Map(word.uses[index].sketch.data()).cast<float>();
     centre_ /= static_cast<float>(chosen.size());
@@ -159,14 +159,17 @@ void add_likelihoods(Decision& decision, const Use& use, const Scores& scores, c
   constexpr float widest_gap = 8;  // beyond it a sense is out of the question
   auto order = use.candidates;
   const auto candidates = std::span{order.begin(), std::ranges::find(order, no_sense)};
-  std::ranges::partial_sort(candidates, candidates.end(), std::greater{}, [&](std::uint16_t sense) { return scores[sense]; });
+  std::ranges::partial_sort(candidates, candidates.end(), std::greater{},
+                            [&](std::uint16_t sense) { return scores[sense]; });
   std::size_t kept = 0;
   bool has_own = false;
   for (const auto sense : candidates) {
     const auto is_twin = [&](std::uint16_t other) { return word.groups[other] == word.groups[sense]; };
     const float gap = (scores[candidates.front()] - scores[sense]) / temperature;
     const bool fits = kept + (has_own ? 0 : 1) < likely_senses && gap <= widest_gap;
-    if (std::ranges::any_of(std::span{decision.likely}.first(kept), is_twin) || !(fits || is_twin(decision.sense))) continue;
+    if (std::ranges::any_of(std::span{decision.likely}.first(kept), is_twin) || !(fits || is_twin(decision.sense))) {
+      continue;
+    }
     has_own = has_own || is_twin(decision.sense);
     decision.likely.at(kept) = sense;
     decision.gaps.at(kept++) = static_cast<std::uint8_t>(std::min(gap, widest_gap) / gap_unit + 0.5F);

@@ -11,7 +11,9 @@ template <std::size_t Planes>
 void interleave(const char* first_plane, std::size_t plane_size, std::span<char> out) {
   char* __restrict values = out.data();
   for (std::size_t value = 0; value < out.size() / Planes; ++value) {
-    for (std::size_t plane = 0; plane < Planes; ++plane) values[value * Planes + plane] = first_plane[plane * plane_size + value];
+    for (std::size_t plane = 0; plane < Planes; ++plane) {
+      values[value * Planes + plane] = first_plane[plane * plane_size + value];
+    }
   }
 }
 
@@ -47,7 +49,10 @@ bool expand_chunk(std::string_view chunk, const Chunking& chunking, std::size_t 
     return false;
   }
   const auto planes = chunking.shuffled_size;
-  const auto join = planes == 1 ? interleave<1> : planes == 2 ? interleave<2> : planes == 4 ? interleave<4> : interleave<8>;
+  const auto join = planes == 1   ? interleave<1>
+                    : planes == 2 ? interleave<2>
+                    : planes == 4 ? interleave<4>
+                                  : interleave<8>;
   join(&shuffled[skipped / planes], shuffled.size() / planes, out);
   return true;
 }

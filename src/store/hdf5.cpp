@@ -1,10 +1,10 @@
 #include "sensedrift/store/hdf5.hpp"
 
-#include <utility>
 #include <algorithm>
 #include <mutex>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 #include <highfive/highfive.hpp>
@@ -97,7 +97,8 @@ std::optional<Chunking> own_chunking(const h5::DataSet& array, NumberType type) 
     filters.push_back(H5Pget_filter2(properties.getId(), static_cast<unsigned>(filter), nullptr, nullptr, nullptr, 0,
                                      nullptr, nullptr));
   }
-  const auto own = size_of(type) > 1 ? std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE} : std::vector{H5Z_FILTER_DEFLATE};
+  const auto own =
+      size_of(type) > 1 ? std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE} : std::vector{H5Z_FILTER_DEFLATE};
   std::array<hsize_t, 2> chunk{0, 1};
   if (filters != own || array.getDataType() != type_of(type) || H5Pget_chunk(properties.getId(), 2, chunk.data()) < 0 ||
       chunk[1] != chunking.width) {
@@ -198,8 +199,7 @@ void Writer::attribute(const std::string& name, const std::string& value) {
 }
 
 void Writer::numbers(const std::string& name, NumberType type, const void* data, std::size_t rows, std::size_t width) {
-  file_->append(name, [&] { return type_of(type); }, data, rows,
-                {rows, width, size_of(type), false});
+  file_->append(name, [&] { return type_of(type); }, data, rows, {rows, width, size_of(type), false});
 }
 
 void Writer::array(const std::string& name, const std::vector<std::string>& values) {

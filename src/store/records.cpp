@@ -201,8 +201,8 @@ void layout(auto& file, Is<Tags> auto& tags) {
 void tagged_use_table(auto& file, auto& uses, Places places) {
   using U = TaggedUse;
   file.table("uses", uses, Column{"document", &U::document}, Column{"weight", &U::weight}, Column{"sense", &U::sense},
-             Column{"right", &U::right}, Column{"likely", &U::likely}, Column{"gaps", &U::gaps}, Column{"similarity", &U::similarity}, Column{"confidence", &U::confidence},
-             Column{"kind", &U::kind});
+             Column{"right", &U::right}, Column{"likely", &U::likely}, Column{"gaps", &U::gaps},
+             Column{"similarity", &U::similarity}, Column{"confidence", &U::confidence}, Column{"kind", &U::kind});
   if (places == Places::not_needed) return;
   file.table("uses", uses, Column{"shard", &U::shard}, Column{"word", &U::word}, Column{"words", &U::words});
 }

@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "sensedrift/base/files.hpp"
-#include "sensedrift/io/dates.hpp"
-#include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/io/dates.hpp"
+#include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/records/summary.hpp"
 
 namespace sensedrift::store {
@@ -25,7 +25,9 @@ struct Rows {
     if (!results.part.empty()) out << io::Cell{results.part}.text() << '\t';
     write_row(out, cells);
   }
-  [[nodiscard]] const std::string& word(std::uint32_t sense) const { return results.words[results.senses[sense].word].word; }
+  [[nodiscard]] const std::string& word(std::uint32_t sense) const {
+    return results.words[results.senses[sense].word].word;
+  }
   [[nodiscard]] const std::string& key(std::uint32_t sense) const { return results.senses[sense].key; }
   [[nodiscard]] const std::string& pos(std::uint32_t sense) const { return results.senses[sense].pos; }
   [[nodiscard]] const std::string& epoch(std::uint32_t row) const { return results.epochs[row].name; }
@@ -42,8 +44,9 @@ void write_changes(const Rows& rows) {
   for (const auto& row : rows.results.changes) {
     const auto bound = [&](std::uint32_t epoch) { return rows.results.is_tested() ? rows.epoch(epoch) : ""; };
     rows.add({rows.word(row.old_sense), rows.epoch(row.epoch), rows.key(row.old_sense), rows.key(row.new_sense),
-              rows.results.kind_of(row), bound(row.interval[0]), bound(row.interval[1]), row.size, io::Cell::small(row.q),
-              row.rank, row.similarity[0], row.similarity[1], row.confidence[0], row.confidence[1]});
+              rows.results.kind_of(row), bound(row.interval[0]), bound(row.interval[1]), row.size,
+              io::Cell::small(row.q), row.rank, row.similarity[0], row.similarity[1], row.confidence[0],
+              row.confidence[1]});
   }
 }
 

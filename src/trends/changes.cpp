@@ -49,30 +49,35 @@ Lead lead_of(const History& history, Index sense, Stretch epochs) {
     if (rival == sense) continue;
     const double z = lead_score(pooled, sense, rival);
     // A rare rival's own scatter hardly moves the lead.
-    const double part = std::min((2 * pooled.shares[rival] + 1e-9) / (pooled.shares[rival] + pooled.shares[sense]), 1.0);
+    const double part =
+        std::min((2 * pooled.shares[rival] + 1e-9) / (pooled.shares[rival] + pooled.shares[sense]), 1.0);
     const double p = std::max(history.scatter_of(sense).tail(z), history.scatter_of(rival).tail(z / std::sqrt(part)));
     if (p > weakest.p) weakest = {z, p};
   }
   return weakest;
 }
 
-/// The counts chose the reign's ends, so it is one of many tries. But an end at the sense's clearest step was not
+/// The counts chose the reign's ends, so it is one of many tries. But an end at a step whose date is sure was not
 /// chosen for the lead that it gives.
 void test(const History& history, Reign& reign) {
   const auto [z, p] = lead_of(history, reign.sense, reign.epochs);
-  const auto step = clearest_split(history.evidence, reign.sense, {0, history.length()}).epoch;
-  const auto length = history.evidence.epochs.size();
-  const int free_ends = (reign.epochs.begin == 0 || reign.epochs.begin == step ? 0 : 1) +
-                        (reign.epochs.end == history.length() || reign.epochs.end == step ? 0 : 1);
-  const double tries = free_ends == 2   ? maths::tries::inside(z, length)
-                       : free_ends == 1 ? maths::tries::from_one_end(z, length)
-                                        : 1;
-  reign.p = std::min(p * tries, 1.0);
+  const auto [begin, end] = reign.epochs;
+  const auto tries = [&, score = z](int free_ends) {
+    const auto length = history.evidence.epochs.size();
+    if (free_ends == 0) return 1.0;
+    return free_ends == 1 ? maths::tries::from_one_end(score, length) : maths::tries::inside(score, length);
+  };
+  const int ends = (begin > 0 ? 1 : 0) + (end < history.length() ? 1 : 0);
+  const auto step = clearest_split(history.evidence, reign.sense, {0, history.length()}, 0,
+                                   history.scatter_of(reign.sense).typical());
+  const double pinned = ends > 0 && (begin == step.epoch || end == step.epoch) ? step.chance : 0;
+  reign.p = std::min(p * std::lerp(tries(ends), tries(std::max(ends - 1, 0)), pinned), 1.0);
 }
 
 /// Where the lead may have passed, going by the chance that each epoch by itself gives to either side.
 EpochRange date_interval(const History& history, const Reign& before, const Reign& after) {
-  const double scatter = std::max(history.scatter_of(before.sense).typical(), history.scatter_of(after.sense).typical());
+  const double scatter =
+      std::max(history.scatter_of(before.sense).typical(), history.scatter_of(after.sense).typical());
   const auto first = before.epochs.begin + 1;
   ArrayXd chances = ArrayXd::Zero(after.epochs.end - first);
   for (Index date = 1; date < chances.size(); ++date) {
@@ -97,9 +102,8 @@ std::vector<Reign> find_reigns(const History& history) {
   for (auto& reign : reigns) test(history, reign);
   while (!reigns.empty()) {
     // Of those that are as weak, the shortest goes first.
-    auto weakest = std::ranges::max_element(reigns, {}, [](const Reign& reign) {
-      return std::pair{reign.p, -reign.epochs.size()};
-    });
+    auto weakest = std::ranges::max_element(
+        reigns, {}, [](const Reign& reign) { return std::pair{reign.p, -reign.epochs.size()}; });
     if (weakest->p <= easily_chance) break;
     const auto next = reigns.erase(weakest);
     if (next == reigns.begin() || next == reigns.end() || next[-1].sense != next->sense) continue;
@@ -171,7 +175,8 @@ double detectable_size(const History& history, double level) {
   const auto miss = [&](double z) { return scatter.tail(z) - level; };
   const double error = std::sqrt(std::max(early.variance(), late.variance()));
   if (miss(1 / error) >= 0) return 1;
-  const double z = boost::math::tools::bisect(miss, -1.0, 1 / error, boost::math::tools::eps_tolerance<double>{12}).second;
+  const double z =
+      boost::math::tools::bisect(miss, -1.0, 1 / error, boost::math::tools::eps_tolerance<double>{12}).second;
   return std::min((z + for_four_in_five_of_both * std::sqrt(scatter.typical())) * error, 1.0);
 }
 

@@ -46,7 +46,8 @@ double p_of_moving_together(const History& history, Index first, Index second) {
 
 }  // namespace
 
-std::vector<TestedPair> find_pairs(const History& history, std::span<const std::span<const float>> vectors, std::span<const std::vector<TestedShift>> shifts) {
+std::vector<TestedPair> find_pairs(const History& history, std::span<const std::span<const float>> vectors,
+                                   std::span<const std::vector<TestedShift>> shifts) {
   std::vector<TestedPair> pairs;
   const auto& senses = history.evidence.senses;
   for (std::uint32_t first = 0; first < senses.size() && !vectors.empty(); ++first) {
@@ -54,12 +55,14 @@ std::vector<TestedPair> find_pairs(const History& history, std::span<const std::
       if (vectors[senses[first]].empty() || vectors[senses[second]].empty()) continue;
       const double similarity = maths::dot(vectors[senses[first]], vectors[senses[second]]);
       if (similarity < (history.is_tested() ? least_standardised_similarity : least_similarity)) continue;
-      const double correlation = maths::pearson(ArrayXd{history.fitted.row(first)}, ArrayXd{history.fitted.row(second)});
+      const double correlation =
+          maths::pearson(ArrayXd{history.fitted.row(first)}, ArrayXd{history.fitted.row(second)});
       auto& tested = pairs.emplace_back(Pair{first, second, similarity, correlation});
       if (correlation >= least_correlation) tested.p = 0;
       if (tested.p == 0 && history.is_tested()) {
         // Senses that share documents share their noise, so each must also really move.
-        tested.p = std::max({p_of_moving_together(history, first, second), shifts[first].front().p, shifts[second].front().p});
+        tested.p =
+            std::max({p_of_moving_together(history, first, second), shifts[first].front().p, shifts[second].front().p});
       }
     }
   }

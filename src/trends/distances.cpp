@@ -4,9 +4,8 @@
 
 #include <Eigen/Core>
 
-#include "sensedrift/base/hash.hpp"
-#include "sensedrift/records/results.hpp"
 #include "sensedrift/maths/sums.hpp"
+#include "sensedrift/records/results.hpp"
 
 namespace sensedrift::trends {
 namespace {
@@ -36,11 +35,11 @@ Mean mean_of(const VectorSums& all) {
 
 }  // namespace
 
-void VectorSums::add(std::span<const std::int8_t> vector, double weight, std::uint32_t document) {
+void VectorSums::add(std::span<const std::int8_t> vector, double weight, std::uint64_t lot) {
   int square = 0;
   for (const auto value : vector) square += value * value;
   if (square == 0 || weight == 0) return;
-  const auto fold = hash_of(document) % folds;
+  const auto fold = lot % folds;
   const double length = std::sqrt(square);
   const double factor = std::round(weight * fixed_point / length);
   sums.resize(folds * vector.size());

@@ -113,17 +113,24 @@ void find_inflation(Cells& cells, std::span<const Document> documents, double co
 
 }  // namespace
 
-Cells weigh_documents(std::span<const Count> counts, std::span<const Index> cell_of, Index senses, Index cells) {
+Cells weigh_documents(std::span<const Count> counts, std::span<const Index> cell_of, Index senses, Index cells,
+                      bool are_documents) {
   constexpr int steps = 4;
   const auto documents = documents_in(counts, cell_of);
-  Cells sums{ArrayXXd{senses, cells}, ArrayXd{cells}, ArrayXd{cells}, ArrayXd{cells}, {}, {}, {}};
-  double correlation = 0.1;
-  for (int step = 0; step < steps && senses > 1; ++step) {
+  Cells sums{ArrayXXd{senses, cells},
+             ArrayXd{cells},
+             ArrayXd{cells},
+             ArrayXd{cells},
+             ArrayXd::Ones(senses),
+             ArrayXd::Zero(senses),
+             {}};
+  double correlation = are_documents ? 0.1 : 0;
+  for (int step = 0; step < steps && senses > 1 && are_documents; ++step) {
     add_up(sums, documents, correlation);
     correlation = better_correlation(sums, documents, correlation);
   }
   add_up(sums, documents, correlation);
-  find_inflation(sums, documents, correlation);
+  if (are_documents) find_inflation(sums, documents, correlation);
   sums.documents.reserve(documents.size());
   for (const auto& document : documents) {
     sums.documents.emplace_back(document.cell, document.worth(correlation) * document.per_seen);

@@ -1,7 +1,7 @@
 #include "sensedrift/trends/evidence.hpp"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include <Eigen/Cholesky>
 
@@ -89,7 +89,8 @@ double deviance(const Sums& before, const Sums& all) {
 
 Evidence gather_evidence(Tally& tally, const Frame& frame, bool weighs) {
   auto counts = std::move(tally.counts);
-  std::erase_if(counts, [&](const Count& count) { return count.uses <= 0 || frame.epoch_of[count.document] == no_epoch; });
+  std::erase_if(counts,
+                [&](const Count& count) { return count.uses <= 0 || frame.epoch_of[count.document] == no_epoch; });
   Numbering senses, epochs;
   for (const auto& count : counts) {
     senses.mark(count.sense);
@@ -120,7 +121,8 @@ Evidence gather_evidence(Tally& tally, const Frame& frame, bool weighs) {
   evidence.shares = evidence.counts.rowwise() / evidence.worth.transpose();
   evidence.imbalance.resize(0, evidence.length());
   if (weighs) {
-    auto cells = weigh_documents(counts, cell_of, evidence.counts.rows(), evidence.length() * genres);
+    auto cells =
+        weigh_documents(counts, cell_of, evidence.counts.rows(), evidence.length() * genres, frame.has_documents);
     const auto reliability = tally.uses.empty() ? Reliability{ArrayXd::Ones(evidence.counts.rows())}
                                                 : unmix(cells, tally.uses, senses.numbers);
     add_cells(evidence, cells, genres);
@@ -146,17 +148,19 @@ double variance_between(const Pooled& first, const Pooled& second) {
   return 1 / first.worth + 1 / second.worth + (first.imbalance - second.imbalance).square().sum();
 }
 
-Split clearest_split(const Evidence& evidence, Index sense, Stretch epochs, double sign) {
+Split clearest_split(const Evidence& evidence, Index sense, Stretch epochs, double sign, double scatter) {
   const auto whole = pool(evidence, epochs);
   const Sums all{whole.worth, whole.worth * whole.shares[sense]};
   Sums before;
   Split best;
+  ArrayXd deviances{epochs.size() - 1};
   for (auto epoch = epochs.begin + 1; epoch < epochs.end; ++epoch) {
     before.worth += evidence.worth[epoch - 1];
     before.uses += evidence.worth[epoch - 1] * evidence.shares(sense, epoch - 1);
-    const double found = deviance(before, all);
+    const double found = deviances[epoch - epochs.begin - 1] = deviance(before, all);
     if (found > best.deviance && sign * (whole.shares[sense] - before.uses / before.worth) >= 0) best = {epoch, found};
   }
+  best.chance = 1 / std::max(((deviances - best.deviance).min(0) / (2 * scatter)).exp().sum(), 1.0);
   return best;
 }
 

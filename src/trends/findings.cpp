@@ -40,8 +40,8 @@ class Reporter {
     for (Index sense = 0; sense < history_.senses(); ++sense) {
       for (Index at = 0; at < history_.length(); ++at) {
         results_.shares.push_back({row_of(sense), epoch_of(at), counts(sense, at), counts(sense, at) / totals[at],
-                                   history_.evidence.shares(sense, at), history_.fitted(sense, at), history_.low(sense, at),
-                                   history_.high(sense, at)});
+                                   history_.evidence.shares(sense, at), history_.fitted(sense, at),
+                                   history_.low(sense, at), history_.high(sense, at)});
       }
     }
     for (Index sense = 0; word_.has_senses() && sense < std::ssize(history_.forecasts); ++sense) {
@@ -75,7 +75,9 @@ class Reporter {
         change.q = q_of(standards_.changes, std::max(before->p, reign.p));
         leaders_.insert(leaders_.end(), {change.old_sense, change.new_sense});
         for (auto* sense : {&change.old_sense, &change.new_sense}) *sense = row_of(*sense);
-        for (auto* epoch : {&change.epoch, &change.interval.front(), &change.interval.back()}) *epoch = epoch_of(*epoch);
+        for (auto* epoch : {&change.epoch, &change.interval.front(), &change.interval.back()}) {
+          *epoch = epoch_of(*epoch);
+        }
         word_.verdict = Verdict::changed;
       }
       before = &reign;
@@ -129,14 +131,17 @@ struct Findings::Word : Candidates {
   std::mutex mutex;
 };
 
-Findings::Findings(Frame frame, const config::Settings& settings)
-    : frame_{std::move(frame)}, method_{settings.method} {
+Findings::Findings(Frame frame, const config::Settings& settings) : frame_{std::move(frame)}, method_{settings.method} {
   // A part of the corpus may lack the epochs that the whole has.
   const bool needs_text = frame_.part.empty();
-  if (!settings.reference.empty()) reference_ = epochs_named(frame_.epochs, settings.reference, "--reference", needs_text);
+  if (!settings.reference.empty()) {
+    reference_ = epochs_named(frame_.epochs, settings.reference, "--reference", needs_text);
+  }
   if (!settings.focus.empty()) focus_ = epochs_named(frame_.epochs, settings.focus, "--focus", needs_text);
   results_.part = frame_.part;
-  if (method_ == config::Method::robust) results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
+  if (method_ == config::Method::robust) {
+    results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
+  }
   results_.least_confidence = static_cast<std::int32_t>(std::lround(settings.min_confidence / thousandth));
   results_.next_epoch = frame_.next.name;
   results_.epoch_of_document = frame_.epoch_of;
@@ -167,7 +172,9 @@ void Findings::add(std::size_t word, Tally tally) {
   for (Index row = 0; const auto sense : history.evidence.senses) {
     const double uses = history.evidence.counts.row(row++).sum();
     summary.uses += uses;
-    if (results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense) summary.other_uses = uses;
+    if (results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense) {
+      summary.other_uses = uses;
+    }
   }
   summary.epochs = static_cast<std::uint32_t>(history.length());
   if (summary.epochs > 0) found.weights = add_scores(summary, history, {reference_, focus_});
@@ -189,14 +196,16 @@ std::vector<bool> Findings::scored_epochs() const {
   return are_scored;
 }
 
-void Findings::add_vector(std::size_t word, std::uint32_t document, std::span<const std::int8_t> vector, double weight) {
+void Findings::add_vector(std::size_t word, std::uint32_t document, std::span<const std::int8_t> vector,
+                          double weight) {
   auto& found = words_[word];
   const auto epoch = frame_.epoch_of[document];
   const std::size_t side = is_within(epoch, results_.words[word].focus) ? 1 : 0;
   const auto& weights = found.weights.at(side);
   if (weights.empty() || (side == 0 && !is_within(epoch, results_.words[word].reference))) return;
   const std::scoped_lock lock{found.mutex};
-  found.vectors.at(side).add(vector, weight * (weights.size() > 1 ? weights[frame_.genre_of[document]] : 1), document);
+  found.vectors.at(side).add(vector, weight * (weights.size() > 1 ? weights[frame_.genre_of[document]] : 1),
+                             frame_.lot_of[document]);
 }
 
 Results Findings::conclude() && {

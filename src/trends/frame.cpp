@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/io/dates.hpp"
@@ -111,6 +112,9 @@ Epoch epoch_after(const std::vector<Epoch>& epochs, bool are_named) {
 
 std::vector<Frame> frames_of(const Catalog& catalog, const Timeline& timeline, const config::Settings& settings) {
   Frame whole{timeline.epochs, epoch_after(timeline.epochs, !settings.periods.empty()), timeline.of_document};
+  for (const auto& document : catalog.documents) {
+    whole.lot_of.push_back(hash_of(document.date().year(), document.words));
+  }
   whole.has_documents = !catalog.documents.front().name.empty();
   for (const auto condition : split(settings.where, ";")) apply_condition(whole, catalog, trim(condition));
   if (std::ranges::min(whole.epoch_of) == no_epoch) {

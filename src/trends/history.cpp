@@ -1,11 +1,11 @@
 #include "sensedrift/trends/history.hpp"
 
-#include <numbers>
-#include <cmath>
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
-#include "sensedrift/maths/statistics.hpp"
 #include "sensedrift/maths/significance.hpp"
+#include "sensedrift/maths/statistics.hpp"
 
 namespace sensedrift::trends {
 namespace {
@@ -27,7 +27,8 @@ ArrayXd foreseen_shares(const History& history) {
   const auto last = history.length() - 1;
   const double worth = history.evidence.worth[last];
   const auto now = history.fitted.col(last);
-  const ArrayXd shares = now + worth / (worth + worth_for_half_its_say) * (history.evidence.shares.col(last) - now) / 2 +
+  const ArrayXd shares = now +
+                         worth / (worth + worth_for_half_its_say) * (history.evidence.shares.col(last) - now) / 2 +
                          (now - history.fitted.col(std::max<Index>(last - recent, 0))) / recent / 2;
   return shares.max(0) / shares.max(0).sum();
 }

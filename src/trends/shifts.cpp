@@ -13,8 +13,8 @@ TestedShift test_split(const History& history, Index sense, Stretch epochs, doub
   if (split.deviance <= 0) return {};
   const auto before = pool(history.evidence, {epochs.begin, split.epoch});
   const auto after = pool(history.evidence, {split.epoch, epochs.end});
-  const Shift shift{static_cast<std::uint32_t>(sense), static_cast<std::uint32_t>(split.epoch),
-                    before.shares[sense], after.shares[sense]};
+  const Shift shift{static_cast<std::uint32_t>(sense), static_cast<std::uint32_t>(split.epoch), before.shares[sense],
+                    after.shares[sense]};
   if (before.is_one_document || after.is_one_document) return {shift};
   const double z = std::sqrt(split.deviance * (1 / before.worth + 1 / after.worth) / variance_between(before, after));
   const double tries = 2 * maths::tries::of_splits(z, history.evidence.epochs.size());

@@ -1,9 +1,9 @@
 #include "sensedrift/trends/smoother.hpp"
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include <boost/math/special_functions/gamma.hpp>
@@ -38,9 +38,10 @@ Models prior_of(double documents) {
   Factors chances;
   double below = 0;
   for (std::size_t at = 0; at < factors.size(); ++at) {
-    const double up_to = at + 1 == factors.size()
-                             ? 1
-                             : boost::math::gamma_q(half_freedom, half_freedom / std::sqrt(factors.at(at) * factors.at(at + 1)));
+    const double up_to =
+        at + 1 == factors.size()
+            ? 1
+            : boost::math::gamma_q(half_freedom, half_freedom / std::sqrt(factors.at(at) * factors.at(at + 1)));
     chances[static_cast<Index>(at)] = std::max(up_to - std::exchange(below, up_to), nothing);
   }
   return chances.matrix() * Drifts::Map(drift_chances.data()).matrix();
@@ -109,9 +110,12 @@ Trend smooth(const Evidence& evidence, Index sense, double next_time) {
   const auto last = evidence.length() - 1;
   const ArrayXd shares = evidence.shares.row(sense);
   const Models scatter = evidence.inflation[sense] * Factors::Map(factors.data()).replicate<1, drifts.size()>();
-  const Models drift = Drifts::Map(drifts.data()).replicate<factors.size(), 1>() / std::max(times[last] - times[0], 0.01);
+  const Models drift =
+      Drifts::Map(drifts.data()).replicate<factors.size(), 1>() / std::max(times[last] - times[0], 0.01);
   const double step_chance = expected_steps / static_cast<double>(std::max<Index>(last, 1));
-  const auto seen = [&](Index epoch) { return Belief{Models::Constant(shares[epoch]), scatter / evidence.worth[epoch]}; };
+  const auto seen = [&](Index epoch) {
+    return Belief{Models::Constant(shares[epoch]), scatter / evidence.worth[epoch]};
+  };
 
   const auto telling = telling_epochs(shares, evidence.worth);
   Models chances = prior_of(evidence.freedom[sense]).log();
@@ -127,7 +131,8 @@ Trend smooth(const Evidence& evidence, Index sense, double next_time) {
   Trend trend{ArrayXd{last + 2}, ArrayXd{last + 2}, {{}, evidence.inflation[sense]}};
   Factors::Map(trend.scatter.chances.data()) = chances.rowwise().sum();
   const auto& now = forward.back();
-  average(trend, last + 1, {now.share, now.variance + drift * (next_time - times[last]) + seen(last).variance}, chances);
+  average(trend, last + 1, {now.share, now.variance + drift * (next_time - times[last]) + seen(last).variance},
+          chances);
   average(trend, last, now, chances);
   auto backward = seen(last);
   for (Index epoch = last - 1; epoch >= 0; --epoch) {

@@ -10,7 +10,9 @@ namespace {
 std::vector<std::span<const TaggedUse>> runs_by_document(std::span<const TaggedUse> uses) {
   std::vector<std::uint64_t> keys;
   for (std::uint64_t at = 0; at < uses.size(); ++at) {
-    if (at == 0 || uses[at].document != uses[at - 1].document) keys.push_back((std::uint64_t{uses[at].document} << 32U) + at);
+    if (at == 0 || uses[at].document != uses[at - 1].document) {
+      keys.push_back((std::uint64_t{uses[at].document} << 32U) + at);
+    }
   }
   if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
   std::vector<std::span<const TaggedUse>> runs(keys.size());

@@ -69,7 +69,7 @@ struct Mixture {
     return sums;
   }
 
-  /// By expectation and maximisation, with Varadhan and Roland's (2008) extrapolation from each two steps.
+  /// By expectation and maximisation, with SQUAREM's extrapolation from each two steps.
   [[nodiscard]] ArrayXd likeliest_shares(const ArrayXd& usual, double borrowed) const {
     constexpr int most_rounds = 12;
     const auto step = [&](const ArrayXd& shares) -> ArrayXd {

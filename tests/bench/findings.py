@@ -238,7 +238,9 @@ def ranking(bench: Bench) -> Figures:
         english = next(bench.unpacked("gold/dwug-en.tar.xz").iterdir())
         sets = {"DWUG EN": spearman(english, "--out", bench.work / "english")}
         for folder in sorted(bench.unpacked("gold/nordiachange.tar.xz").glob("subset*")):
-            sets[f"NorDiaChange {folder.name}"] = spearman(folder, "--out", bench.work / folder.name, "--language", "nb")
+            sets[f"NorDiaChange {folder.name}"] = spearman(
+                folder, "--out", bench.work / folder.name, "--language", "nb"
+            )
         counts = bench.data / "counts/coha-sense-counts.tsv.xz"
         for method in ("paper", "robust"):
             options = ("--reference", 1960, "--focus", 1990, "--method", method)

@@ -55,7 +55,8 @@ class Inventor {
     std::discrete_distribution<std::uint32_t> any_word{frequencies_.begin(), frequencies_.end()};
     Block block{{0, "none", {entry.id}, plan.targets, std::vector<std::uint32_t>(words), plan.versions}};
     for (std::uint32_t place = 0; place < entry.sections * uses_in_a_document; ++place) {
-      auto& use = block.uses.emplace_back(Use{0, place / uses_in_a_document, 4 * place, 24ULL * place, 5, any_word(random), Pos::noun});
+      auto& use = block.uses.emplace_back(
+          Use{0, place / uses_in_a_document, 4 * place, 24ULL * place, 5, any_word(random), Pos::noun});
       ++block.coverage.counts[use.target];
       judge(use, entry.year, random);
       const auto rate = static_cast<float>(std::min(sampled_uses / (all_uses_ * frequencies_[use.target]), 1.0));
@@ -101,10 +102,12 @@ class Inventor {
     use.candidates.fill(no_sense);
     for (std::uint32_t place = 0; place < std::min<std::size_t>(senses, most_candidates); ++place) {
       use.candidates.at(place) = static_cast<std::uint16_t>((right + place) % senses);
-      use.similarities.at(place) = static_cast<std::int16_t>(((place == 0 ? 0.65 : 0.5) + 0.07 * noise[place]) / similarity_unit);
+      use.similarities.at(place) =
+          static_cast<std::int16_t>(((place == 0 ? 0.65 : 0.5) + 0.07 * noise[place]) / similarity_unit);
     }
     for (std::size_t at = 0; at < sketch_size; ++at) {
-      use.sketch.at(at) = static_cast<std::int8_t>(10 * noise_[right * sketch_size + at] + 20 * noise[most_candidates + at]);
+      use.sketch.at(at) =
+          static_cast<std::int8_t>(10 * noise_[right * sketch_size + at] + 20 * noise[most_candidates + at]);
     }
   }
 

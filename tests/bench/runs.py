@@ -64,14 +64,16 @@ class Run:
 
     def senses(self) -> dict[tuple[int, int, int], tuple[bytes, bool]]:
         """After tagging, by place: each use's fine sense, and whether there was a choice."""
-        (self.folder / "results.h5").unlink(missing_ok=True)
+        for name in ("tags.h5", "results.h5"):
+            (self.folder / name).unlink(missing_ok=True)
         call(self.programs / "sensedrift", "reduce", "--out", self.folder, "--senses", "fine")
-        with h5py.File(self.folder / "results.h5") as file:
-            keys = dict(enumerate(file["senses/key"][:]))
+        with h5py.File(self.folder / "tags.h5") as file:
+            keys = file["senses/key"][:].tolist()
+            firsts = np.repeat(file["words/first_sense"][:], file["words/use_count"][:].astype(int)).tolist()
             columns = [file[f"uses/{name}"][:].tolist() for name in ("shard", "word", "words", "sense", "confidence")]
         return {
-            (shard, word, words): (keys.get(sense, b""), 0 < confidence < 1)
-            for shard, word, words, sense, confidence in zip(*columns, strict=True)
+            (shard, word, words): (b"" if sense == 65535 else keys[first + sense], 0 < confidence < 1000)
+            for first, shard, word, words, sense, confidence in zip(firsts, *columns, strict=True)
         }
 
     def shares(self) -> dict[tuple[str, str], dict[str, float]]:
@@ -80,7 +82,7 @@ class Run:
         shares: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
         self.uses: dict[tuple[str, str], float] = defaultdict(float)
         for row in csv.DictReader((self.folder / "tables/shares.tsv").read_text().splitlines(), delimiter="\t"):
-            shares[row["word"], row["epoch"]][row["sense"]] = float(row["share"])
+            shares[row["word"], row["epoch"]][row["sense"]] = float(row["raw_share"])
             self.uses[row["word"], row["epoch"]] += float(row["count"])
         return shares
 

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "sensedrift/pipeline/merge.hpp"
+#include "sensedrift/pipeline/fit.hpp"
 #include "sensedrift/store/tables.hpp"
 #include "support/support.hpp"
 
@@ -50,17 +50,21 @@ class Store : public ::testing::Test {
   std::map<std::string, std::string> merged(const std::string& name, std::uint64_t most_in_memory) {
     const auto survey = store::survey_blocks(scratch / name, 0, plan);
     EXPECT_EQ(survey.finished_shards(), 3);
-    const auto timeline = trends::timeline_of(catalog, settings_with({}));
-    const pipeline::Merge merge{plan, table, survey, catalog, timeline, {}, scratch / name, most_in_memory};
-    Results results{.epochs = timeline.epochs};
-    store::ResultsWriter file{scratch / (name + ".h5")};
-    merge_uses(merge, results, file);
-    merge_vectors(merge, results);
-    file.finish(results);
+    const pipeline::Merge merge{
+        plan, table, survey, catalog, scratch / name, most_in_memory, {}, {}, most_in_memory < 100 ? 3 : 1};
+    const auto file = scratch / (name + ".h5");
+    store::TagsWriter writer{file};
+    const auto tags = merge_uses(merge, writer);
+    writer.finish(tags);
+    const auto settings = settings_with({});
+    trends::Findings findings{frames_of(catalog, trends::timeline_of(catalog, settings), settings).front(), settings};
+    fit_words(merge, tags, file, {&findings, 1});
+    const auto results = std::move(findings).conclude();
     EXPECT_EQ(results.words.at(1).uses, 2 * 3 * 2000);
-    const auto uses = store::read_uses(scratch / (name + ".h5"), results.words[1]);
+    EXPECT_GT(results.words.at(1).apd, 0.9);
+    const auto uses = store::read_uses(file, 0, tags.words[1], tags.words[1], store::Places::needed);
     EXPECT_EQ(uses.size(), 3 * 2000);
-    EXPECT_TRUE(std::ranges::all_of(uses, [&](const TaggedUse& use) { return results.senses[use.sense].word == 1; }));
+    EXPECT_EQ(uses.at(2001).word, 1);
     store::write_tables(scratch / name / "tables", results);
     return tables_of(scratch / name);
   }

@@ -1,29 +1,18 @@
+// The paper's rules, and tables of counts.
 #include <cmath>
 #include <random>
 
+#include "modules/counts_fixture.hpp"
 #include "sensedrift/maths/statistics.hpp"
+#include "sensedrift/records/summary.hpp"
 #include "sensedrift/trends/counts_file.hpp"
-#include "sensedrift/trends/distances.hpp"
-#include "sensedrift/trends/epochs.hpp"
-#include "support/support.hpp"
 
 namespace sensedrift::testing {
 namespace {
 
-/// Counts by decade from 1900.
-trends::SenseCounts sense(const char* key, const std::vector<double>& counts, const char* pos = "noun",
-                          std::span<const float> vector = {}) {
-  trends::SenseCounts result{key, pos, "", vector, {}};
-  for (std::size_t decade = 0; decade < counts.size(); ++decade) {
-    result.by_epoch[static_cast<std::uint32_t>(decade)] = counts[decade];
-  }
-  return result;
-}
-
-Results history_of(const std::vector<trends::SenseCounts>& senses, const trends::Periods& periods = {}) {
-  Results results{.epochs = trends::make_epochs(settings_with({}), Date::years(1900, 1999))};
-  trends::add_word(results, {"word"}, senses, periods);
-  return results;
+Results by_the_paper(const std::vector<std::vector<double>>& senses, Options options = {}) {
+  options["method"] = "paper";
+  return results_of(senses, options);
 }
 
 TEST(Trends, RecoverAnyQuartic) {
@@ -43,9 +32,7 @@ TEST(Trends, RecoverAnyQuartic) {
 }
 
 TEST(Trends, HaveALowerDegreeOverFewEpochsAndSkipThoseWithoutUses) {
-  const auto results = history_of({sense("a", {3, 0, 1, 0}), sense("b", {1, 0, 1, 4}), sense("unused", {0, 0, 0, 0})});
-  EXPECT_EQ(results.words[0].degree, 2);
-  EXPECT_EQ(results.senses.size(), 2);
+  const auto results = by_the_paper({{3, 0, 1, 0}, {1, 0, 1, 4}, {0, 0, 0, 0}});
   ASSERT_EQ(results.shares.size(), 6);
   for (const auto& share : results.shares) {
     EXPECT_NE(share.epoch, 1);
@@ -54,52 +41,57 @@ TEST(Trends, HaveALowerDegreeOverFewEpochsAndSkipThoseWithoutUses) {
 }
 
 TEST(Trends, OfOneEpochOrNoneGiveNoChangeAndNoScore) {
-  const auto one = history_of({sense("a", {3}), sense("b", {1})});
-  EXPECT_STREQ(one.words[0].status(), "one epoch");
-  EXPECT_THAT(one.changes, IsEmpty());
-  EXPECT_TRUE(std::isnan(one.words[0].novelty));
-  EXPECT_STREQ(history_of({}).words[0].status(), "absent");
+  for (const char* method : {"paper", "robust"}) {
+    const auto one = results_of({{3}, {1}}, {{"method", method}});
+    EXPECT_STREQ(one.words[0].status(), "one epoch");
+    EXPECT_THAT(one.changes, IsEmpty());
+    EXPECT_TRUE(std::isnan(one.words[0].novelty));
+    EXPECT_THAT(results_of({{0, 0}}, {{"method", method}}).shares, IsEmpty());
+  }
 }
 
 TEST(Changes, AreDatedToTheFirstEpochThatTheNewSenseLeads) {
   const std::vector<double> falling{95, 80, 65, 45, 30, 15, 5};
   const std::vector<double> rising{5, 20, 35, 55, 70, 85, 95};
-  const auto results = history_of({sense("old", falling), sense("new", rising)});
+  const std::vector<double> none(7);
+  const auto results = by_the_paper({falling, rising});
   ASSERT_EQ(results.changes.size(), 1);
   EXPECT_EQ(results.epochs[results.changes[0].epoch].name, "1930");
-  EXPECT_EQ(results.senses[results.changes[0].new_sense].key, "new");
+  EXPECT_EQ(results.changes[0].new_sense, 1);
   EXPECT_STREQ(results.kind_of(results.changes[0]), "semantic");
-  EXPECT_GT(results.changes[0].margin, 0.4);
-  const auto to_verb = history_of({sense("old", falling), sense("new", rising, "verb")});
+  const auto to_verb = by_the_paper({falling, none, none, none, rising});
   EXPECT_STREQ(to_verb.kind_of(to_verb.changes.at(0)), "grammatical");
 }
 
-TEST(Changes, AreNotMadeByTiesAndHaveNoMarginOnAFewUses) {
-  EXPECT_THAT(history_of({sense("a", {1, 1, 1, 1}), sense("b", {1, 2, 1, 2})}).changes, IsEmpty());
-  EXPECT_LT(history_of({sense("a", {2, 0}), sense("b", {0, 2})}).changes.at(0).margin, 0);
+TEST(Changes, AreNotMadeByTiesButByAFewUses) {
+  EXPECT_THAT(by_the_paper({{1, 1, 1, 1}, {1, 2, 1, 2}}).changes, IsEmpty());
+  EXPECT_EQ(by_the_paper({{2, 0}, {0, 2}}).changes.size(), 1);
 }
 
 TEST(Cooperation, NeedsLikeVectorsAndLikeCurves) {
   const std::array east{1.0F, 0.0F}, east_north_east{0.8F, 0.6F}, north{0.0F, 1.0F};
-  const auto results = history_of(
-      {sense("old", {90, 60, 30, 5}, "noun", east), sense("new", {5, 20, 40, 60}, "noun", east),
-       sense("ally", {1, 5, 10, 15}, "noun", east_north_east), sense("stranger", {1, 5, 10, 15}, "noun", north)});
-  ASSERT_EQ(results.cooperation.size(), 1);
-  EXPECT_EQ(results.senses[results.cooperation[0].relative_sense].key, "ally");
-  EXPECT_NEAR(results.cooperation[0].similarity, 0.8, 1e-6);
+  Counted counted{{{"method", "paper"}}};
+  counted.add_word({{90, 60, 30, 5}, {5, 20, 40, 60}, {1, 5, 10, 15}, {1, 5, 10, 15}});
+  counted.tallies[0].vectors = {east, east, east_north_east, north};
+  const auto results = counted.results();
+  const auto allies = allies_in(results, results.changes.at(0));
+  ASSERT_EQ(allies.size(), 1);
+  EXPECT_EQ(allies[0].other_sense, 2);
+  EXPECT_NEAR(allies[0].similarity, 0.8, 1e-6);
 }
 
 TEST(Scores, FollowTheirFormulas) {
-  const std::vector senses{sense("a", {10, 5, 0}), sense("b", {0, 5, 10})};
-  EXPECT_NEAR(history_of(senses).words[0].novelty, 101, 1e-9);
-  EXPECT_NEAR(history_of(senses).words[0].jsd, 1, 1e-9);
-  EXPECT_NEAR(history_of(senses, {1, 2}).words[0].novelty, 1.01 / 0.51, 1e-9);
-  EXPECT_TRUE(std::isnan(history_of(senses, {5, 2}).words[0].novelty));
+  const std::vector<std::vector<double>> senses{{10, 5, 0, 0}, {0, 5, 10, 0}};
+  EXPECT_NEAR(by_the_paper(senses).words[0].novelty, 101, 1e-9);
+  EXPECT_NEAR(by_the_paper(senses).words[0].jsd, 1, 1e-9);
+  EXPECT_NEAR(by_the_paper(senses, {{"reference", "1910"}}).words[0].novelty, 1.01 / 0.51, 1e-9);
+  EXPECT_NEAR(by_the_paper(senses, {{"reference", "1900-1919"}}).words[0].novelty, 1.01 / 0.26, 1e-9);
+  EXPECT_TRUE(std::isnan(by_the_paper(senses, {{"reference", "1930"}}).words[0].novelty));
 
-  trends::MeanVector before, after;
-  before.add(std::to_array<std::int8_t>({100, 0}), 1);
-  before.add(std::to_array<std::int8_t>({0, 7}), 3);
-  after.add(std::to_array<std::int8_t>({5, 0}), 2);
+  trends::VectorSums before, after;
+  before.add(std::to_array<std::int8_t>({100, 0}), 1, 0);
+  before.add(std::to_array<std::int8_t>({0, 7}), 3, 1);
+  after.add(std::to_array<std::int8_t>({5, 0}), 2, 2);
   EXPECT_NEAR(distances_between(before, after).apd, 0.75, 1e-6);
   EXPECT_NEAR(distances_between(before, after).prt, 1 - 1 / std::sqrt(10), 1e-6);
 }
@@ -125,10 +117,12 @@ class CountsFile : public ::testing::Test {
  protected:
   std::map<std::int32_t, double> read(const std::string& text, Options options = {}) {
     options["counts"] = scratch.write("counts.csv", text);
-    const auto [epochs, words] = trends::read_counts(settings_with(options));
-    EXPECT_EQ(words.size(), 1);
+    const auto table = trends::read_counts(settings_with(options));
+    EXPECT_EQ(table.tags.senses.size(), 1);
     std::map<std::int32_t, double> counts;
-    for (const auto& [epoch, count] : words.at("gay").at(0).by_epoch) counts[std::stoi(epochs.at(epoch).name)] = count;
+    for (const auto& count : table.by_word.at(0)) {
+      counts[std::stoi(table.timeline.epochs.at(table.timeline.of_document.at(count.document)).name)] += count.uses;
+    }
     return counts;
   }
 
@@ -165,20 +159,6 @@ TEST_F(CountsFile, NamesTheLineOfAFault) {
     EXPECT_THAT(input_error([&] { read(text); }), AllOf(HasSubstr("counts.csv, line 3"), HasSubstr(message)));
   }
   EXPECT_THAT(input_error([&] { read("word\tcount\ngay\t1\n"); }), HasSubstr("word, sense, pos, epoch and count"));
-}
-
-TEST(Margin, RestsOnTheUsesThatWereTagged) {
-  const auto margin = [](double scale, const trends::SampleSizes& sizes) {
-    Results results{.epochs = {{.time = 1900}, {.time = 1910}}};
-    trends::add_word(results, {"a"},
-                     {{.key = "new", .by_epoch = {{0, 4 * scale}, {1, 6 * scale}}},
-                      {.key = "old", .by_epoch = {{0, 6 * scale}, {1, 4 * scale}}}},
-                     {}, sizes);
-    return results.changes.at(0).margin;
-  };
-  EXPECT_GT(margin(1000, {}), 0);
-  EXPECT_NEAR(margin(1000, {{0, 10}, {1, 10}}), margin(1, {}), 1e-9);
-  EXPECT_LT(margin(1, {}), 0);
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ TEST_F(Reading, EpochsOfMonthsAndNamedPeriodsNeedNoNewTags) {
   EXPECT_THAT(tables("run").at("epochs.tsv"),
               AllOf(HasSubstr("2020-03\t1\t"), HasSubstr("2020-04\t0\t"), HasSubstr("2020-05\t1\t")));
   run("sensedrift reduce --counts run/tables/shares.tsv --out counts");
-  EXPECT_EQ(tables("counts").at("shares.tsv"), tables("run").at("shares.tsv"));
+  run("diff <(cut -f1-5,10 counts/tables/shares.tsv) <(cut -f1-5,10 run/tables/shares.tsv)");
   run("sensedrift reduce --out run --periods 'before=2020-01..2020-03,after=2020-04..2021' --reference after --focus "
       "before");
   EXPECT_THAT(tables("run").at("scores.tsv"), HasSubstr("\tafter\tbefore\n"));

@@ -7,7 +7,7 @@
 #include "sensedrift/records/pos.hpp"
 #include "sensedrift/records/shard.hpp"
 
-/// The layout of Diachronic Word Usage Graphs (Schlechtweg et al. 2021).
+/// The layout of Diachronic Word Usage Graphs.
 namespace sensedrift::eval {
 
 /// "plane_nn" is the noun "plane".

@@ -19,8 +19,8 @@ struct Interval {
 /// Wilson's 95% interval for a share among this many independent things.
 Interval wilson_interval(double share, double count);
 
-/// What a search for the highest of many overlapping sums counts for, in independent tests, when it finds `z`
-/// (Siegmund and Venkatraman 1995).
+/// What a search for the highest of many overlapping sums counts for, in independent tests, when it finds `z`,
+/// by Siegmund's approximation.
 namespace tries {
 
 /// Sums from one end of a series of this length to anywhere.

@@ -42,9 +42,7 @@ constexpr const char* name_of(Verdict verdict) {
 constexpr const char* name_of(Direction direction) {
   return std::array{"stable", "rising", "falling"}.at(static_cast<std::size_t>(direction));
 }
-constexpr Direction direction_of(double gain) {
-  return gain > 0 ? Direction::rising : Direction::falling;
-}
+constexpr Direction direction_of(double gain) { return gain > 0 ? Direction::rising : Direction::falling; }
 
 struct WordSummary : TaggedWord {
   double uses = 0;             ///< As a word of its own.
@@ -136,10 +134,10 @@ struct Forecast {
 
 struct Results {
   std::uint64_t made_from = 0;
-  std::uint64_t plan = 0;  ///< `Plan::made_from`; 0 for results from counts.
-  std::uint64_t tags = 0;  ///< The same of the `Tags`.
-  std::string part;        ///< The value of the --split column that its documents have; empty for all.
-  float false_discovery_rate = 0;  ///< 0 under the paper's rule, which tests nothing.
+  std::uint64_t plan = 0;             ///< `Plan::made_from`; 0 for results from counts.
+  std::uint64_t tags = 0;             ///< The same of the `Tags`.
+  std::string part;                   ///< The value of the --split column that its documents have; empty for all.
+  float false_discovery_rate = 0;     ///< 0 under the paper's rule, which tests nothing.
   std::int32_t least_confidence = 0;  ///< Of the uses that count, in thousandths.
   std::string next_epoch;
   std::vector<ShardEntry> shards;

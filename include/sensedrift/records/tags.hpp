@@ -32,7 +32,8 @@ struct TaggedUse {
   std::int16_t confidence = 0;
   /// The senses that it fits best, with `sense` among them; filled up with `no_sense`.
   std::array<std::uint16_t, likely_senses> likely{no_sense, no_sense, no_sense, no_sense};
-  std::array<std::uint8_t, likely_senses> gaps{};  ///< How far the logarithm of each one's likelihood is below the best.
+  std::array<std::uint8_t, likely_senses>
+      gaps{};  ///< How far the logarithm of each one's likelihood is below the best.
   std::uint8_t words = 1;
   Pos kind = Pos::unknown;  ///< Of a use that is counted apart.
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <span>
 #include <filesystem>
+#include <span>
 
 #include "sensedrift/records/results.hpp"
 #include "sensedrift/records/sense.hpp"

@@ -12,7 +12,8 @@ namespace sensedrift::trends {
 struct VectorSums {
   static constexpr std::size_t folds = 4;
 
-  void add(std::span<const std::int8_t> vector, double weight, std::uint32_t document);
+  /// `lot` is the same for all uses of a document.
+  void add(std::span<const std::int8_t> vector, double weight, std::uint64_t lot);
 
   std::vector<double> sums;  ///< Fold after fold.
   std::array<double, folds> weights{};
@@ -20,8 +21,8 @@ struct VectorSums {
 };
 
 struct Distances {
-  double apd = 0;    ///< The average cosine distance between a use of one period and a use of the other.
-  double prt = 0;    ///< The cosine distance between the two means.
+  double apd = 0;       ///< The average cosine distance between a use of one period and a use of the other.
+  double prt = 0;       ///< The cosine distance between the two means.
   double true_prt = 0;  ///< An estimate of what PRT would be with endless documents: about 0 where nothing changes.
 };
 

@@ -22,8 +22,9 @@ struct Cells {
   std::vector<std::pair<Eigen::Index, double>> documents;
 };
 
-/// `counts` are as in `Tally`, and `cell_of` has an entry for each.
+/// `counts` are as in `Tally`, and `cell_of` has an entry for each. Rows of a table that are no
+/// documents are simply added up.
 Cells weigh_documents(std::span<const Count> counts, std::span<const Eigen::Index> cell_of, Eigen::Index senses,
-                      Eigen::Index cells);
+                      Eigen::Index cells, bool are_documents);
 
 }  // namespace sensedrift::trends

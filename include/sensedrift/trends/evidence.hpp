@@ -30,13 +30,13 @@ struct Evidence {
   ArrayXd times;
   ArrayXXd counts;
   ArrayXXd seen, similarity, confidence;  ///< Sums, as in `Count`.
-  ArrayXXd shares;                        ///< With documents weighed, the tagger's errors undone, and one mix of genres.
-  ArrayXd worth;                          ///< Of each epoch, in independent uses.
-  ArrayXd heaviest;                       ///< The most that one document gives of that.
-  ArrayXd inflation;  ///< Of each sense's variance, by its documents and by the tagger's doubts.
-  ArrayXd freedom;  ///< As in `Cells`.
+  ArrayXXd shares;     ///< With documents weighed, the tagger's errors undone, and one mix of genres.
+  ArrayXd worth;       ///< Of each epoch, in independent uses.
+  ArrayXd heaviest;    ///< The most that one document gives of that.
+  ArrayXd inflation;   ///< Of each sense's variance, by its documents and by the tagger's doubts.
+  ArrayXd freedom;     ///< As in `Cells`.
   ArrayXd misreading;  ///< The variance of what the tagger gets wrong of a sense in all epochs alike, if one use has 1.
-  ArrayXXd genres;                        ///< The worth of each in each epoch.
+  ArrayXXd genres;     ///< The worth of each in each epoch.
   /// How far an epoch's genres are from the one mix. The squared length of a column, or of a mean or a difference of
   /// columns, is the variance that comes from not knowing the genres' effects.
   ArrayXXd imbalance;
@@ -66,10 +66,11 @@ double variance_between(const Pooled& first, const Pooled& second);
 struct Split {
   Index epoch = 0;  ///< The first after it.
   double deviance = -1;
+  double chance = 0;  ///< That it is here and nowhere else, if the counts scatter as given.
 };
 
 /// Where a sense's share differs most clearly between the epochs before and after. `sign` is that of the gain that is
 /// looked for, or 0 for either.
-Split clearest_split(const Evidence& evidence, Index sense, Stretch epochs, double sign = 0);
+Split clearest_split(const Evidence& evidence, Index sense, Stretch epochs, double sign, double scatter = 1);
 
 }  // namespace sensedrift::trends

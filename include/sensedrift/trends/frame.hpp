@@ -16,6 +16,7 @@ struct Frame {
   Epoch next;                           ///< The one after the last.
   std::vector<std::uint32_t> epoch_of;  ///< Of each document; `no_epoch` if it does not count.
   std::vector<std::uint8_t> genre_of;   ///< Its value in the column whose mix is held constant.
+  std::vector<std::uint64_t> lot_of;    ///< A hash of its year and length: the same in any format and order of files.
   std::size_t genres = 1;
   std::string control;  ///< That column's name.
   bool has_documents = true;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <span>
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "sensedrift/trends/history.hpp"
 #include "sensedrift/trends/distances.hpp"
+#include "sensedrift/trends/history.hpp"
 
 namespace sensedrift::trends {
 

@@ -10,7 +10,8 @@ namespace sensedrift::trends {
 
 /// How many times as much a sense's epochs scatter as their worth says.
 struct Scatter {
-  static constexpr std::array factors{1.0, 1.4, 2.0, 2.8, 4.0, 6.0, 9.0, 14.0, 22.0, 40.0, 80.0, 200.0, 600.0, 2e3, 1e4};
+  static constexpr std::array factors{1.0,  1.4,  2.0,  2.8,   4.0,   6.0, 9.0, 14.0,
+                                      22.0, 40.0, 80.0, 200.0, 600.0, 2e3, 1e4};
 
   std::array<double, factors.size()> chances{};
   double inflation = 1;  ///< Of its documents. It multiplies each factor.

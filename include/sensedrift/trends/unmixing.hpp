@@ -5,8 +5,8 @@
 
 #include "sensedrift/trends/documents.hpp"
 
-/// A tagger's errors flatten every curve. The shares under which the uses' own likelihoods are highest do not
-/// (Saerens, Latinne and Decaestecker 2002).
+/// A tagger's errors flatten every curve. The shares under which the uses' own likelihoods are highest are
+/// free of that.
 namespace sensedrift::trends {
 
 struct Reliability {
