@@ -160,7 +160,7 @@ bool is_stable(const History& history) {
 }
 
 double detectable_size(const History& history, double level) {
-  constexpr double for_four_in_five_of_both = 1.25;
+  constexpr double for_four_in_five = 1.7;  // standard errors: both reigns must pass, and the scatter is unsure
   const auto& worth = history.evidence.worth;
   Index middle = 1;
   for (double early = worth[0]; middle + 1 < history.length() && 2 * early + worth[middle] < worth.sum();) {
@@ -172,12 +172,14 @@ double detectable_size(const History& history, double level) {
   Index leader = 0;
   history.fitted.rowwise().sum().maxCoeff(&leader);
   const auto& scatter = history.scatter_of(leader);
-  const auto miss = [&](double z) { return scatter.tail(z) - level; };
+  const auto miss = [&](double z) {
+    return scatter.tail(z) * maths::tries::from_one_end(z, history.evidence.epochs.size()) - level;
+  };
   const double error = std::sqrt(std::max(early.variance(), late.variance()));
   if (miss(1 / error) >= 0) return 1;
   const double z =
       boost::math::tools::bisect(miss, -1.0, 1 / error, boost::math::tools::eps_tolerance<double>{12}).second;
-  return std::min((z + for_four_in_five_of_both * std::sqrt(scatter.typical())) * error, 1.0);
+  return std::min((z + for_four_in_five * std::sqrt(scatter.typical())) * error, 1.0);
 }
 
 }  // namespace sensedrift::trends

@@ -32,16 +32,17 @@ struct Belief {
   Models variance;
 };
 
-/// Scaled inverse chi-squared about 1. The more documents show how the uses cluster, the less is left to fear.
+/// Scaled inverse chi-squared. The more documents show how the uses cluster, the less is left to fear.
 Models prior_of(double documents) {
   const double half_freedom = std::clamp(documents / 4, 1.0, 6.0);
+  const double scale = 1 + 1 / (1 + documents);
   Factors chances;
   double below = 0;
   for (std::size_t at = 0; at < factors.size(); ++at) {
     const double up_to =
         at + 1 == factors.size()
             ? 1
-            : boost::math::gamma_q(half_freedom, half_freedom / std::sqrt(factors.at(at) * factors.at(at + 1)));
+            : boost::math::gamma_q(half_freedom, scale * half_freedom / std::sqrt(factors.at(at) * factors.at(at + 1)));
     chances[static_cast<Index>(at)] = std::max(up_to - std::exchange(below, up_to), nothing);
   }
   return chances.matrix() * Drifts::Map(drift_chances.data()).matrix();

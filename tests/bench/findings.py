@@ -6,7 +6,7 @@ import lzma
 import random
 import shutil
 import tarfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import numpy.typing as npt
+
 import planting
 from runs import call
 
@@ -75,6 +76,22 @@ class Bench:
         return self.work / "counts"
 
 
+def tracking(name: str, run: Path) -> Figures:
+    """Spearman's correlation of two scores with what they should not merely follow."""
+
+    def ranks(values: list[float]) -> Matrix:
+        ordered = np.sort(values)
+        return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
+
+    rows = [row for row in table(run, "scores") if row["score"] and row["apd"]]
+    uses = {row["word"]: float(row["uses"]) for row in table(run, "words")}
+    senses = Counter(row["word"] for row in table(run, "senses"))
+    for score in ("score", "apd", "prt"):
+        for what, counts in (("uses", uses), ("senses", senses)):
+            both = ranks([float(row[score]) for row in rows]), ranks([counts[row["word"]] for row in rows])
+            yield f"{name}: {score} against {what}", np.corrcoef(*both)[0, 1]
+
+
 def shuffled(bench: Bench) -> Figures:
     """The dates of a finished run are dealt anew among its documents, so nothing is tagged again."""
     corpora = {"addresses": bench.addresses}
@@ -86,6 +103,7 @@ def shuffled(bench: Bench) -> Figures:
         words = sum(row["status"] == "fitted" for row in table(run, "words"))
         yield f"{name}: words", words
         yield f"{name}: changed", len(words_in(run, "changes"))
+        yield from tracking(name, run)
         shutil.rmtree(copy, ignore_errors=True)
         shutil.copytree(run, copy, ignore=shutil.ignore_patterns("text"))
         found: dict[str, list[float]] = defaultdict(list)
@@ -98,6 +116,7 @@ def shuffled(bench: Bench) -> Figures:
             call(bench.program, "reduce", "--out", copy)
             for kind in ("changes", "shifts", "families"):
                 found[kind].append(100 * len(words_in(copy, kind)) / words)
+        yield from tracking(f"{name} shuffled", copy)
         for kind, shares in found.items():
             yield f"{name} shuffled: % of words in {kind}, mean", np.mean(shares)
             yield f"{name} shuffled: % of words in {kind}, most", max(shares)

@@ -148,11 +148,11 @@ def write_study(planted: list[Planted], folder: Path) -> list[object]:
 
 
 def write_halves(semcor: list[Use], folder: Path, dice: random.Random) -> None:
-    """SemCor's other prose and its fiction as two periods in the DWUG layout, rated by how far their broad senses differ."""
+    """SemCor's fiction and its other prose as two periods of a DWUG folder, rated by their broad senses."""
     words: dict[tuple[str, str], tuple[list[Use], list[Use]]] = defaultdict(lambda: ([], []))
     for use in semcor:
         words[use.lemma, use.pos][use.is_fiction].append(use)
-    ratings = {}
+    ratings: dict[str, float] = {}
     for (lemma, _), halves in dice.sample(sorted(words.items()), len(words)):
         if lemma in ratings or min(map(len, halves)) < 20 or len(ratings) == 200:
             continue

@@ -135,10 +135,10 @@ TEST_F(Planted, TiesThatScatterGiveNoFindingsThoughThePapersRuleFindsMany) {
 TEST_F(Planted, ASenseThatOnlyTiedIsNoOldSense) {
   for (const double later : {0.56, 0.65, 0.9}) {
     int found = 0;
-    for (int number = 0; number < 300; ++number) {
+    for (int number = 0; number < 2000; ++number) {
       found += results_of(word(step(0.5, later, 6, 12), 200, 2)).changes.empty() ? 0 : 1;
     }
-    EXPECT_LE(found, 21) << later;
+    EXPECT_LE(found, 120) << later;  // 5%, and two standard errors
   }
 }
 
@@ -213,7 +213,7 @@ TEST_F(Planted, EveryWordHasAVerdictAndItsDetectableSizeIsFoundMostTimes) {
     }
     return count;
   };
-  EXPECT_GT(found(size), 65);
+  EXPECT_GT(found(size), 72);
   EXPECT_LT(found(size / 2), 40);
 }
 
