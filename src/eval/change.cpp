@@ -38,7 +38,9 @@ Ratings read_ratings(const fs::path& path) {
   std::map<std::string, Ratings> by_periods;
   const auto add = [&](const io::Cells& cells, const io::TextReader& row) {
     const auto rating = parse_rating(cells[1]);
-    if (!rating && !cells[1].empty()) row.reject("\"" + cells[1] + "\" is no rating.", "Give a number.");
+    if (rating ? std::isinf(*rating) : !cells[1].empty()) {
+      row.reject("\"" + cells[1] + "\" is no rating.", "Give a number.");
+    }
     if (rating && !std::isnan(*rating)) by_periods[cells[2]][DwugName{cells[0]}.lemma] = *rating;
   };
   if (!io::read_table(file, {"word|lemma|target", "changegraded|graded|rating|average|mean|change|score", "grouping"},

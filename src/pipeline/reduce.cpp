@@ -109,10 +109,16 @@ void note_gaps(const Results& results) {
   if (!empty.empty()) note("Epochs without text: " + some_of(empty));
 }
 
-std::vector<Results> conclude(std::vector<trends::Findings>& findings) {
+/// A few at a time, since each holds sums of vectors for every word until it is concluded.
+std::vector<Results> conclude(std::span<trends::Findings> findings, const auto& fit) {
+  constexpr std::size_t at_once = 3;
   std::vector<Results> all;
   all.reserve(findings.size());
-  for (auto& part : findings) all.push_back(std::move(part).conclude());
+  while (all.size() < findings.size()) {
+    const auto some = findings.subspan(all.size(), std::min(at_once, findings.size() - all.size()));
+    fit(some);
+    for (auto& part : some) all.push_back(std::move(part).conclude());
+  }
   return all;
 }
 
@@ -161,8 +167,7 @@ void reduce(const Study& study) {
   merge.checked = checked_sample(settings, plan, *table);
   const auto tags = current_tags(merge, folder, of_tags);
   if (!settings.checked.empty()) note(count_of(tags.checked, "checked use") + " of this run correct the shares");
-  fit_words(merge, tags, folder.tags(), findings);
-  auto all = conclude(findings);
+  auto all = conclude(findings, [&](auto some) { fit_words(merge, tags, folder.tags(), some); });
   all.front().made_from = hasher.value();
   all.front().plan = plan.made_from;
   all.front().shards = plan.shards;
@@ -184,13 +189,15 @@ void reduce_counts(const Study& study) {
   }
   const auto counts = trends::read_counts(settings);
   auto findings = findings_for(counts.catalog, counts.timeline, settings);
-  for (auto& part : findings) {
-    part.set_words(counts.tags);
-    parallel_for(counts.by_word.size(), study.threads(),
-                 [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
-  }
+  const auto all = conclude(findings, [&](auto some) {
+    for (auto& part : some) {
+      part.set_words(counts.tags);
+      parallel_for(counts.by_word.size(), study.threads(),
+                   [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
+    }
+  });
   study.open_folder();
-  publish(folder, conclude(findings), study.threads());
+  publish(folder, all, study.threads());
 }
 
 }  // namespace sensedrift::pipeline

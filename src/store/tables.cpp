@@ -188,8 +188,7 @@ void write_tables(const std::filesystem::path& folder, const Results& results, s
       write_table(of_parts / table.name, table, parts);
     }
   });
-  std::error_code unless_it_has_files;
-  std::filesystem::remove(of_parts, unless_it_has_files);
+  if (is_directory(of_parts) && is_empty(of_parts)) std::filesystem::remove(of_parts);
 }
 
 void write_documents(const std::filesystem::path& file, const Catalog& catalog) {

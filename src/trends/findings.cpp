@@ -233,6 +233,7 @@ Results Findings::conclude() && {
     distances.push_back(distances_between(found.vectors[0], found.vectors[1]));
     found.history = {};
   }
+  words_.clear();
   rank_by_size(results_.changes);
   add_distances(results_, distances);
   return std::move(results_);

@@ -27,7 +27,7 @@ class Findings {
   /// Once for each word. Several threads may add different words.
   void add(std::size_t word, Tally tally);
 
-  /// After all words: whether any word's scores need this epoch.
+  /// After all words: for each epoch, whether any word's scores need it.
   [[nodiscard]] std::vector<bool> scored_epochs() const;
 
   /// After all words: a sampled use, for the scores. Several threads may add, in any order.
