@@ -65,7 +65,7 @@ config::Settings continued(const Call& call, ranks::World& world);
 /// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
 config::Settings started_or_continued(const Call& call, ranks::World& world);
 
-/// The clearest changes, and where to find the rest.
+/// The largest changes, and where to find the rest.
 void print_outcome(const pipeline::Study& study);
 
 }  // namespace sensedrift::jobs

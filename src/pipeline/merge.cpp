@@ -85,8 +85,8 @@ Tags merge_uses(const Merge& merge, store::TagsWriter& file) {
     const auto targets = std::ranges::equal_range(bucket_of, bucket).size();
     for (auto& judged : judge_bucket(merge, spills.front(), tags.words.size(), targets)) {
       const auto& word = merge.plan.targets[tags.words.size()];
-      tags.words.push_back({word, !judged.uses.empty() || occurring.contains(word),
-                            static_cast<std::uint32_t>(tags.senses.size()),
+      const std::uint8_t occurs = !judged.uses.empty() || occurring.contains(word) ? 1 : 0;
+      tags.words.push_back({word, occurs, static_cast<std::uint32_t>(tags.senses.size()),
                             static_cast<std::uint32_t>(judged.senses.size()), written, judged.uses.size()});
       written += judged.uses.size();
       std::ranges::move(judged.senses, std::back_inserter(tags.senses));

@@ -98,7 +98,8 @@ void note_gaps(const Results& results) {
                                        {"one epoch", "In one epoch only, so without a trend"}}) {
     if (words.contains(status)) note(fmt::format("{}: {}", remark, some_of(words[status])));
   }
-  if (results.is_tested() && results.epochs.size() <= 3 &&
+  const auto with_one = std::ranges::count(results.epochs, 1, &Epoch::documents);
+  if (results.is_tested() && (with_one == 2 || with_one == 3) &&
       std::ranges::all_of(results.epochs, [](const Epoch& epoch) { return epoch.documents <= 1; })) {
     note("Each epoch is one document, and one document cannot show a change. If they are collections, split them up.");
   }
@@ -166,7 +167,11 @@ void reduce(const Study& study) {
   merge.grouping.check(table->all.senses);
   merge.checked = checked_sample(settings, plan, *table);
   const auto tags = current_tags(merge, folder, of_tags);
-  if (!settings.checked.empty()) note(count_of(tags.checked, "checked use") + " of this run correct the shares");
+  if (!settings.checked.empty()) {
+    note(settings.method == config::Method::paper
+             ? "--method paper counts tags as they are, and ignores --checked."
+             : "The shares are corrected by " + count_of(tags.checked, "checked use"));
+  }
   auto all = conclude(findings, [&](auto some) { fit_words(merge, tags, folder.tags(), some); });
   all.front().made_from = hasher.value();
   all.front().plan = plan.made_from;

@@ -172,7 +172,7 @@ void add_likelihoods(Decision& decision, const Use& use, const Scores& scores, c
     }
     has_own = has_own || is_twin(decision.sense);
     decision.likely.at(kept) = sense;
-    decision.gaps.at(kept++) = static_cast<std::uint8_t>(std::min(gap, widest_gap) / gap_unit + 0.5F);
+    decision.gaps.at(kept++) = static_cast<std::uint8_t>(std::lround(std::min(gap, widest_gap) / gap_unit));
   }
 }
 

@@ -92,10 +92,9 @@ std::optional<Chunking> own_chunking(const h5::DataSet& array, NumberType type) 
   const auto shape = array.getDimensions();
   Chunking chunking{1, shape.size() > 1 ? shape[1] : 1, size_of(type), false};
   const auto properties = array.getCreatePropertyList();
-  std::vector<H5Z_filter_t> filters;
-  for (int filter = 0; filter < H5Pget_nfilters(properties.getId()); ++filter) {
-    filters.push_back(H5Pget_filter2(properties.getId(), static_cast<unsigned>(filter), nullptr, nullptr, nullptr, 0,
-                                     nullptr, nullptr));
+  std::vector<H5Z_filter_t> filters(static_cast<std::size_t>(std::max(H5Pget_nfilters(properties.getId()), 0)));
+  for (unsigned filter = 0; filter < filters.size(); ++filter) {
+    filters[filter] = H5Pget_filter2(properties.getId(), filter, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
   }
   const auto own =
       size_of(type) > 1 ? std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE} : std::vector{H5Z_FILTER_DEFLATE};

@@ -75,8 +75,8 @@ void find_genres(Frame& frame, const Catalog& catalog, const config::Settings& s
   frame.genre_of.assign(frame.epoch_of.size(), 0);
   const auto usual = io::find_column(column_names(catalog), "genre|register|texttype|category");
   if (unicode::fold(settings.control) == "none" || (settings.control.empty() && !usual)) return;
-  const auto& column =
-      settings.control.empty() ? catalog.metadata[*usual] : column_named(catalog, settings.control, "--control");
+  const auto& column = usual && settings.control.empty() ? catalog.metadata[*usual]
+                                                         : column_named(catalog, settings.control, "--control");
   std::vector<std::vector<std::uint32_t>> genres;
   for (auto& [value, documents] : by_value(column, frame)) {
     if (documents.size() > 1 || !frame.has_documents) genres.push_back(std::move(documents));

@@ -131,6 +131,12 @@ TEST_F(TinyStudy, ASemEvalPeriodIsManyDocuments) {
   EXPECT_EQ(parse_table(read_file(scratch / "run/documents.tsv")).size(), 3);
 }
 
+TEST_F(TinyStudy, SaysWhyTwoFilesDecideNothing) {
+  scratch.write("c/1850.txt", "The bank of the bank.");
+  scratch.write("c/1950.txt", "The plants and the bank.");
+  EXPECT_THAT(run("sensedrift run a.toml --out run"), HasSubstr("Each epoch is one document"));
+}
+
 TEST(Coha, HasTheChangeOfGay) {
   const auto counts = test_data("counts/coha-sense-counts.tsv.xz");
   if (counts.empty()) GTEST_SKIP() << "no SENSEDRIFT_TEST_DATA";
