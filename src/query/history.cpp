@@ -91,7 +91,7 @@ class Printer {
     if (word.verdict == Verdict::stable) out_ << "The dominant sense does not change.\n";
     if (word.verdict == Verdict::undecidable) out_ << "Whether the dominant sense changes cannot be decided.\n";
     if (word.verdict != Verdict::changed && word.detectable < 1) {
-      fmt::print(out_, "A change of size {:.2f} would have been found.\n", word.detectable);
+      fmt::print(out_, "A lasting step of size {:.2f} would have been found.\n", word.detectable);
     }
     for (const auto& shift : own(results_.shifts, &Shift::sense)) {
       fmt::print(out_, "Sense {} is {}: {:.0f}% before {}, and then {:.0f}%.\n", number(shift.sense),

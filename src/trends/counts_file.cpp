@@ -48,6 +48,21 @@ Day parse_epoch(const io::TextReader& row, const std::string& cell, const config
              "Name an epoch by its first year or month, such as 1850 or 2020-03.");
 }
 
+/// "2008-09" is a month, but beside "2012-13" it may as well be two years.
+void refuse_mixed_readings(const StringMap<Day>& starts, const std::filesystem::path& file) {
+  static const std::regex short_form{R"((\d{4})[-/](\d\d))"};
+  std::set<std::string> months, years;
+  for (const auto& [cell, start] : starts) {
+    if (std::smatch parts; std::regex_match(cell, parts, short_form)) {
+      (std::stoi(parts.str(2)) == month_of(start) ? months : years).insert(cell);
+    }
+  }
+  if (months.empty() || years.empty()) return;
+  throw InputError{fmt::format("{} has the epoch {}, which reads as a month, beside {}, which reads as years.",
+                               file.string(), *months.begin(), *years.begin()),
+                   "Name each epoch by its first year, or write both years in full."};
+}
+
 /// Each lasts until the next.
 std::vector<Epoch> own_epochs(const std::set<Day>& starts) {
   const bool in_years = std::ranges::all_of(starts, [](Day day) { return day == day_of(year_of(day)); });
@@ -93,7 +108,7 @@ Rows read_rows(const config::Settings& settings) {
     if (!starts.contains(cell[3])) starts[cell[3]] = parse_epoch(row, cell[3], settings);
     const auto count = parse_count(row, cell[4]);
     if (!count || std::isnan(*count) || *count < 0 || *count > 1e15) {
-      row.reject(fmt::format("the count \"{}\" is no number of uses.", cell[4]), "Give a number, 0 or more.");
+      row.reject(fmt::format("the count \"{}\" is no number of uses.", cell[4]), "Give a number from 0 to 1e15.");
     }
     const auto source = rows.sources.try_emplace({starts.at(cell[3]), unicode::fold(cell[5]), cell[6]}).first;
     auto& sense = rows.words[unicode::fold(cell[0])][{unicode::fold(cell[1]), unicode::fold(cell[2])}];
@@ -104,6 +119,12 @@ Rows read_rows(const config::Settings& settings) {
       rows.words.empty()) {
     throw InputError{settings.counts.string() + " has no rows under a header of word, sense, pos, epoch and count.",
                      "Name those five columns, in any order. The pos column may be left empty."};
+  }
+  refuse_mixed_readings(starts, settings.counts);
+  if (!settings.words.empty()) {
+    std::erase_if(rows.words,
+                  [&](const auto& word) { return !std::ranges::binary_search(settings.words, word.first); });
+    for (const auto& word : settings.words) rows.words.try_emplace(word);
   }
   for (std::uint32_t number = 0; auto& source : rows.sources) source.second = number++;
   return rows;

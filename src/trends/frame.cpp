@@ -30,7 +30,7 @@ const MetadataColumn& column_named(const Catalog& catalog, std::string_view name
   const auto names = column_names(catalog);
   if (const auto found = io::find_column(names, io::column_key(unicode::fold(name)))) return catalog.metadata[*found];
   throw InputError{fmt::format("{} names the column \"{}\", which no document has.", option, trim(name)),
-                   names.empty() ? "Give the documents metadata, with --metadata."
+                   names.empty() ? "Give the documents metadata, with --metadata, or the counts a column named genre."
                                  : fmt::format("The columns are {}.", some_of(names, 30))};
 }
 

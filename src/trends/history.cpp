@@ -1,6 +1,7 @@
 #include "sensedrift/trends/history.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -19,17 +20,27 @@ void fit_quartics(History& history) {
   }
 }
 
+/// The median gain of the last few epochs: a step among them is no slope.
+double recent_slope(const History& history, Index sense) {
+  std::array<double, 5> gains{};
+  auto epoch = history.length() - 1;
+  for (auto& gain : gains) {
+    if (epoch > 0) gain = history.fitted(sense, epoch) - history.fitted(sense, epoch - 1);
+    --epoch;
+  }
+  std::ranges::sort(gains);
+  return gains[gains.size() / 2];
+}
+
 /// The pace of change is not constant, so a thick last epoch counts for more than it does in the trend; and half of the
-/// last five epochs' slope goes on.
+/// recent slope goes on.
 ArrayXd foreseen_shares(const History& history) {
   constexpr double worth_for_half_its_say = 250;
-  constexpr Index recent = 5;
   const auto last = history.length() - 1;
   const double worth = history.evidence.worth[last];
-  const auto now = history.fitted.col(last);
-  const ArrayXd shares = now +
-                         worth / (worth + worth_for_half_its_say) * (history.evidence.shares.col(last) - now) / 2 +
-                         (now - history.fitted.col(std::max<Index>(last - recent, 0))) / recent / 2;
+  ArrayXd shares = history.fitted.col(last);
+  shares += worth / (worth + worth_for_half_its_say) * (history.evidence.shares.col(last) - shares) / 2;
+  for (Index sense = 0; sense < history.senses(); ++sense) shares[sense] += recent_slope(history, sense) / 2;
   return shares.max(0) / shares.max(0).sum();
 }
 

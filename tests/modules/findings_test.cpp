@@ -97,6 +97,7 @@ TEST_F(Planted, ATrendFollowsAStepButNotAThinEpoch) {
   ASSERT_EQ(results.changes.size(), 1);
   EXPECT_THAT(results.changes[0].interval, ElementsAre(8, 8));
   EXPECT_NEAR(results.changes[0].size, 0.8, 0.03);
+  EXPECT_NEAR(results.forecasts.at(1).share, 0.9, 0.03);
 }
 
 TEST_F(Planted, StepsAreFoundAndDatedAndIntervalsHoldTheTruth) {

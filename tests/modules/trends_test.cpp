@@ -145,6 +145,8 @@ TEST_F(CountsFile, IsReadAsPeopleSaveIt) {
   }
   EXPECT_THAT(read(header + "gay\ts\t\t1850\t1\ngay\ts\t\t1890\t2\n", {{"epoch-years", "50"}}),
               ElementsAre(std::pair{1850, 3.0}));
+  EXPECT_THAT(read(header + "a\ts\t\t1850\t1\ngay\ts\t\t1850\t2\n", {{"words", "Gay"}}),
+              ElementsAre(std::pair{1850, 2.0}));
 }
 
 TEST_F(CountsFile, NamesTheLineOfAFault) {
@@ -158,6 +160,8 @@ TEST_F(CountsFile, NamesTheLineOfAFault) {
     const auto text = header + "\n" + row;
     EXPECT_THAT(input_error([&] { read(text); }), AllOf(HasSubstr("counts.csv, line 3"), HasSubstr(message)));
   }
+  EXPECT_THAT(input_error([&] { read(header + "gay\ts\t\t2008-09\t1\ngay\ts\t\t2012-13\t1\n"); }),
+              HasSubstr("2008-09, which reads as a month"));
   EXPECT_THAT(input_error([&] { read("word\tcount\ngay\t1\n"); }), HasSubstr("word, sense, pos, epoch and count"));
 }
 
