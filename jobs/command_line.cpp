@@ -43,7 +43,7 @@ std::string overview(const std::vector<Job>& jobs) {
   std::string text =
       "sensedrift finds which words changed their meaning in a dated corpus, when and how.\n\n"
       "usage: sensedrift COMMAND [OPTION...]\n\n";
-  for (const auto& job : jobs) text += fmt::format("  {:<10}{}\n", job.name, job.summary);
+  for (const auto& job : jobs) text += fmt::format("  {:<12}{}\n", job.name, job.summary);
   return text + fmt::format("\nExample:\n  {}\n\n`sensedrift COMMAND --help` lists a command's options.\n",
                             jobs.front().example);
 }

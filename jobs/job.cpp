@@ -4,11 +4,32 @@
 
 #include <fmt/ostream.h>
 
+#include "sensedrift/base/error.hpp"
 #include "sensedrift/config/files.hpp"
+#include "sensedrift/query/neighbours.hpp"
 #include "sensedrift/query/print.hpp"
 
 namespace sensedrift::jobs {
 namespace fs = std::filesystem;
+namespace {
+
+fs::path shortest_path(const pipeline::Study& study) {
+  const auto folder = fs::proximate(study.folder().root());
+  return folder.string().starts_with("..") ? study.folder().root() : folder;
+}
+
+}  // namespace
+
+std::size_t Call::number(const std::string& option, std::size_t least) const {
+  const auto value = parse_number<std::uint32_t>(own.at(option));
+  if (value && *value >= least) return *value;
+  throw InputError{fmt::format("--{} cannot be \"{}\".", option, own.at(option)),
+                   fmt::format("Give a whole number from {} on.", least)};
+}
+
+std::string Call::choice(const std::string& option, std::string_view choices) const {
+  return config::checked({option, choices, "", config::Kind::choice}, own.at(option), {});
+}
 
 std::vector<std::string_view> stage_options() {
   std::vector<std::string_view> names;
@@ -39,11 +60,22 @@ config::Settings continued(const Call& call, ranks::World& world) {
   return config::Settings{values};
 }
 
+pipeline::Rescan rescan_for(const Call& call) {
+  const bool names_files = call.values.has("corpus") || call.values.has("spaces");
+  return names_files ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed;
+}
+
+void print_drift(const pipeline::Study& study) {
+  query::print_alignment(std::cout, study.folder());
+  const auto folder = shortest_path(study);
+  fmt::print(std::cout, "\nAll drift:   {}\nNeighbours:  sensedrift neighbours {} WORD\n",
+             (folder / "tables/drift.tsv").string(), folder.string());
+}
+
 void print_outcome(const pipeline::Study& study) {
   query::RunView run{study.folder()};
   query::print_findings(std::cout, run, 10);
-  auto folder = fs::proximate(study.folder().root());
-  if (folder.string().starts_with("..")) folder = study.folder().root();
+  const auto folder = shortest_path(study);
   fmt::print(std::cout, "\nAll changes: {}\nOne word:    sensedrift show {} WORD\n",
              (folder / "tables/changes.tsv").string(), folder.string());
   if (run.has_text()) fmt::print(std::cout, "Its uses:    sensedrift uses {} WORD\n", folder.string());

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sensedrift/config/options.hpp"
-#include "sensedrift/pipeline/study.hpp"
+#include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/ranks/world.hpp"
 
 namespace sensedrift::jobs {
@@ -17,6 +17,10 @@ struct Call {
   std::vector<std::string> arguments;
   config::Values values;                   ///< From the command line, over those of the configuration file.
   std::map<std::string, std::string> own;  ///< The job's own options, with their defaults.
+
+  /// The value of one of those. Any other is an InputError.
+  [[nodiscard]] std::size_t number(const std::string& option, std::size_t least = 0) const;
+  [[nodiscard]] std::string choice(const std::string& option, std::string_view choices) const;
 };
 
 /// An option that only one job has, and no configuration file.
@@ -43,10 +47,14 @@ Job scan_job();
 Job senses_job();
 Job tag_job();
 Job reduce_job();
+Job embed_job();
+Job align_job();
 Job read_job();
 Job identify_job();
 Job show_job();
 Job uses_job();
+Job neighbours_job();
+Job export_job();
 Job fetch_job();
 Job eval_job();
 
@@ -64,6 +72,12 @@ config::Settings continued(const Call& call, ranks::World& world);
 
 /// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
 config::Settings started_or_continued(const Call& call, ranks::World& world);
+
+/// Files are looked at again only if the call names them.
+pipeline::Rescan rescan_for(const Call& call);
+
+/// What `align` found, and where.
+void print_drift(const pipeline::Study& study);
 
 /// The largest changes, and where to find the rest.
 void print_outcome(const pipeline::Study& study);

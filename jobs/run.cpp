@@ -1,4 +1,7 @@
+#include <iostream>
+
 #include "job.hpp"
+#include "sensedrift/base/progress.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 
 namespace sensedrift::jobs {
@@ -6,11 +9,26 @@ namespace {
 
 void run(const Call& call, ranks::World& world) {
   pipeline::Study study{started_or_continued(call, world), world.placement()};
-  pipeline::prepare(study, world, pipeline::Rescan::if_files_changed);
-  pipeline::tag(study, world);
+  const auto& settings = study.settings();
+  const bool has_sentences =
+      (settings.spaces.empty() || !settings.corpus.empty()) && !pipeline::has_ngrams(settings, world);
+  if (has_sentences) {
+    pipeline::prepare(study, world, pipeline::Rescan::if_files_changed);
+    pipeline::tag(study, world);
+    world.on_first([&] {
+      pipeline::reduce(study);
+      print_outcome(study);
+    });
+    if (!settings.has_spaces()) return world.on_first([&] { pipeline::drop_alignment(study); });
+  }
+  pipeline::embed(study, world, pipeline::Rescan::if_files_changed);
   world.on_first([&] {
-    pipeline::reduce(study);
-    print_outcome(study);
+    if (pipeline::align(study)) {
+      if (has_sentences) std::cout << '\n';
+      return print_drift(study);
+    }
+    if (!has_sentences) pipeline::check_spaces(study);
+    note("No epoch has enough text for a word2vec space.");
   });
 }
 

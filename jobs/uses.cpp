@@ -1,27 +1,14 @@
 #include <iostream>
 
-#include <fmt/format.h>
-
 #include "job.hpp"
-#include "sensedrift/base/error.hpp"
-#include "sensedrift/base/strings.hpp"
 #include "sensedrift/query/print.hpp"
 
 namespace sensedrift::jobs {
 namespace {
 
-int number(const Call& call, const std::string& option) {
-  const auto value = parse_number<int>(call.own.at(option)).value_or(-1);
-  if (value < 0) {
-    throw InputError{fmt::format("--{} cannot be \"{}\".", option, call.own.at(option)), "Give a whole number."};
-  }
-  return value;
-}
-
 void uses(const Call& call, ranks::World& world) {
   world.on_first([&] {
-    const query::UseFilter filter{call.own.at("sense"), call.own.at("epoch"),
-                                  static_cast<std::size_t>(number(call, "limit"))};
+    const query::UseFilter filter{call.own.at("sense"), call.own.at("epoch"), call.number("limit")};
     query::RunView run{store::RunFolder{call.arguments[0]}};
     query::print_uses(std::cout, run, call.arguments[1], filter);
   });

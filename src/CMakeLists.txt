@@ -13,7 +13,7 @@ target_link_options(sensedrift_core PRIVATE LINKER:-Bsymbolic-functions)
 set_source_files_properties(base/installation.cpp PROPERTIES COMPILE_DEFINITIONS SENSEDRIFT_VERSION="${PROJECT_VERSION}")
 # Vectors whose size is known only at run time cannot be kept in arrays; NEON serves those CPUs.
 set_source_files_properties(encoder/cpu/attention.cpp encoder/cpu/row_kernels.cpp maths/nearest.cpp maths/sums.cpp
-  PROPERTIES COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_SCALAR)")
+  spaces/steps.cpp PROPERTIES COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_SCALAR)")
 
 add_library(sensedrift_mpi MODULE ranks/mpi/transport.cpp)
 target_include_directories(sensedrift_mpi PRIVATE ${PROJECT_SOURCE_DIR}/include)

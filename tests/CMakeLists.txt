@@ -18,7 +18,7 @@ function(add_tests name folder)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 endfunction()
 
-add_tests(module_tests modules)
+add_tests(module_tests modules hwy::hwy)
 add_tests(program_tests program)
 add_tests(reference_tests reference)
 

@@ -28,7 +28,7 @@ constexpr auto all_options = std::to_array<Option>({
     {"max-words", "N", "5000", number, tagging, "choose at most this many targets"},
     {"min-uses", "N", "", number, tagging, "choose only words used this often (default: 5 to 50, by corpus size)"},
     {"max-uses", "N", "", number, tagging, "tag a fair sample of about this many uses of each word in each decade"},
-    {"format", "auto|text|coha|ccoha|xml|conllu|vertical|word-tag|json|table|semeval", "auto", choice, tagging,
+    {"format", "auto|text|coha|ccoha|xml|conllu|vertical|word-tag|json|table|semeval|ngrams", "auto", choice, tagging,
      "how the files are laid out"},
     {"encoding", "NAME", "", text, tagging, "of the files (default: utf-8, or what their format says)"},
     {"metadata", "FILE", "", path, tagging, "a table or workbook with each document's date, genre and so on"},
@@ -70,6 +70,27 @@ constexpr auto all_options = std::to_array<Option>({
     {"fdr", "0.N", "0.05", fraction, results, "the share of findings that may be chance"},
     {"reference", "EPOCHS", "", text, results, "scores start from these (default: a word's first quarter)"},
     {"focus", "EPOCHS", "", text, results, "scores end at these (default: a word's last quarter)"},
+    {"vectors", "skipgram|cbow|cooccurrence|none", "skipgram", choice, spaces, "what each epoch's space is made of"},
+    {"units", "words|lemmas", "words", choice, spaces, "what gets a vector"},
+    {"dimensions", "N", "300", number, spaces, "of a space"},
+    {"window", "N", "5", number, spaces, "a word's context reaches so many words to each side"},
+    {"negatives", "N", "5", number, spaces, "drawn for each word that is seen in a context"},
+    {"passes", "N", "5", number, spaces, "over each epoch's text"},
+    {"min-count", "N", "5", number, spaces, "a word with fewer uses in an epoch gets no vector there"},
+    {"vocabulary", "N", "200000", number, spaces, "at most so many words in a space"},
+    {"subsample", "0.N", "0.001", fraction, spaces, "thin out words that are more than this share of the text"},
+    {"seed", "N", "1", number, spaces, "another gives other random numbers"},
+    {"seeds", "N", "1", number, spaces, "train each epoch so many times, and take the mean"},
+    {"start", "fresh|previous", "fresh", choice, spaces, "previous starts each epoch from the one before"},
+    {"ngram-words", "MILLIONS", "200", number, spaces,
+     "an epoch with more words in its n-grams is sampled down to these"},
+    {"spaces", "DIR|none", "", path, spaces, "word2vec files named by their years, in place of training"},
+    {"map", "auto|orthogonal|affine|none", "auto", choice, frame,
+     "auto is the one that does better on held-out anchors"},
+    {"anchors", "FILE|none", "", path, frame,
+     "words whose meaning held still (default: the frequent ones that move least)"},
+    {"clusters", "N", "", number, frame,
+     "also give each word's distance from the centre of its cluster, among so many"},
     {"counts", "FILE", "", path, call, "for reduce: counts from any tagger, in place of a corpus"},
 });
 
@@ -89,6 +110,8 @@ std::string resolve_inventories(const std::string& value, const fs::path& folder
   }
   return fmt::format("{}", fmt::join(all, "\n"));
 }
+
+}  // namespace
 
 std::string checked(const Option& option, const std::string& value, const fs::path& folder) {
   if (value.empty()) throw InputError{fmt::format("--{} is empty.", option.name), "Give it a value, or leave it out."};
@@ -132,8 +155,6 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
       return value == "auto" ? std::string{option.default_value} : value;
   }
 }
-
-}  // namespace
 
 std::span<const Option> options() { return all_options; }
 

@@ -7,6 +7,7 @@
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
+#include "sensedrift/records/space.hpp"
 
 namespace sensedrift::config {
 namespace {
@@ -44,6 +45,35 @@ std::vector<Period> parse_periods(const std::string& text) {
                      "A period includes both of its ends: write 1800-1849,1850-1899."};
   }
   return periods;
+}
+
+void check(const Settings& settings) {
+  if (std::ranges::count_if(epoch_options, [&](const char* name) { return settings.values.has(name); }) > 1) {
+    throw InputError{"epochs are asked for in two ways.", "Give one of --epoch-years, --epoch-months and --periods."};
+  }
+  if (settings.false_discovery_rate <= 0 || settings.false_discovery_rate > 0.2) {
+    throw InputError{"--fdr must be above 0, and at most 0.2.", "The usual one is 0.05."};
+  }
+  constexpr int most_years = 5000;
+  if (settings.epoch_years > most_years || settings.epoch_months > 12 * most_years) {
+    throw InputError{"an epoch cannot be longer than 5,000 years.", "Give a shorter one."};
+  }
+  for (const auto& [name, most] : {std::pair{"dimensions", int{most_dimensions}},
+                                   {"window", 50},
+                                   {"negatives", 50},
+                                   {"passes", 1000},
+                                   {"seeds", 100},
+                                   {"clusters", 5000}}) {
+    if (parse_number<int>(settings.values[name]) > most) {
+      throw InputError{fmt::format("--{} cannot be above {}.", name, with_commas(static_cast<std::uint64_t>(most))),
+                       "Give a lower number."};
+    }
+  }
+  if (settings.dimensions < 2) throw InputError{"a space needs two --dimensions or more.", "The usual number is 300."};
+  if (settings.starts_from_previous && (settings.seeds > 1 || settings.vectors == Vectors::cooccurrence)) {
+    throw InputError{"--start previous follows one training through the epochs.",
+                     "Leave out --seeds and --vectors cooccurrence, or give --start fresh."};
+  }
 }
 
 }  // namespace
@@ -97,17 +127,25 @@ Settings::Settings(const Values& given)
       false_discovery_rate{parse_number<double>(given["fdr"]).value_or(0)},
       reference{given["reference"]},
       focus{given["focus"]},
+      vectors{chosen<Vectors>(given, "vectors")},
+      on_lemmas{given["units"] == "lemmas"},
+      dimensions{std::stoi(given["dimensions"])},
+      window{std::stoi(given["window"])},
+      negatives{std::stoi(given["negatives"])},
+      passes{std::stoi(given["passes"])},
+      min_count{std::stoi(given["min-count"])},
+      vocabulary{std::stoi(given["vocabulary"])},
+      subsample{parse_number<double>(given["subsample"]).value_or(0)},
+      seed{std::stoi(given["seed"])},
+      seeds{std::stoi(given["seeds"])},
+      starts_from_previous{given["start"] == "previous"},
+      ngram_words{std::stoi(given["ngram-words"])},
+      spaces{given["spaces"]},
+      map{chosen<MapChoice>(given, "map")},
+      anchors{given["anchors"]},
+      clusters{parse_number<int>(given["clusters"])},
       counts{given["counts"]} {
-  if (std::ranges::count_if(epoch_options, [&](const char* name) { return given.has(name); }) > 1) {
-    throw InputError{"epochs are asked for in two ways.", "Give one of --epoch-years, --epoch-months and --periods."};
-  }
-  if (false_discovery_rate <= 0 || false_discovery_rate > 0.2) {
-    throw InputError{"--fdr must be above 0, and at most 0.2.", "The usual one is 0.05."};
-  }
-  constexpr int most_years = 5000;
-  if (epoch_years > most_years || epoch_months > 12 * most_years) {
-    throw InputError{"an epoch cannot be longer than 5,000 years.", "Give a shorter one."};
-  }
+  check(*this);
 }
 
 }  // namespace sensedrift::config

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 
@@ -91,6 +92,12 @@ std::string LeftOut::summary() const {
     if (total > 0) by_noun.push_back(fmt::format("{}: {}", count_of(total, wanted), fmt::join(parts, ", ")));
   }
   return fmt::format("{}", fmt::join(by_noun, "; "));
+}
+
+std::uint64_t hash_of_files(std::span<const CorpusFile> files) {
+  Hasher hasher;
+  for (const auto& file : files) hasher.add(file.name).add(file.size).add(file.modified);
+  return hasher.value();
 }
 
 std::vector<CorpusFile> list_files(const fs::path& corpus, const std::string& run_marker) {

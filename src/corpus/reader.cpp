@@ -5,6 +5,7 @@
 #include "corpus/formats.hpp"
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/unicode.hpp"
+#include "sensedrift/corpus/ngrams.hpp"
 #include "sensedrift/io/table_reader.hpp"
 #include "sensedrift/io/xml.hpp"
 
@@ -73,6 +74,10 @@ std::string read_member(io::Member& file, const config::Settings& settings, Sect
                         coha::Lexicon& lexicon) {
   const auto start = file.peek(4096);
   auto format = settings.format == Format::automatic ? format_by_name(file, settings) : settings.format;
+  if (format == Format::ngrams || (settings.format == Format::automatic && looks_like_ngrams(start))) {
+    throw InputError{file.place + " has Google Books n-grams, and no sentences.",
+                     "They serve `embed` and `align` with --format ngrams, in a folder of their own."};
+  }
   if (format == Format::automatic && coha::looks_like(file.name, start, lexicon.exists())) format = Format::coha;
   if (format == Format::coha && coha::looks_cleaned(settings.corpus.filename().string() + "/" + file.name, start)) {
     format = Format::ccoha;

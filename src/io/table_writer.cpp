@@ -24,7 +24,11 @@ Cell::Cell(double number) {
   if (text_ == "-0") text_ = "0";
 }
 
-Cell Cell::small(double number) { return std::isnan(number) ? "" : fmt::format("{:.4g}", number); }
+Cell Cell::small(double number) {
+  Cell cell{""};
+  if (!std::isnan(number)) cell.text_ = fmt::format("{:.4g}", number);
+  return cell;
+}
 
 void write_cells(std::ostream& stream, std::span<const Cell> cells) {
   std::string line;

@@ -35,6 +35,12 @@ double pearson(std::span<const double> first, std::span<const double> second) {
   return a.dot(b) / (a.norm() * b.norm());
 }
 
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 std::vector<double> ranks_of(std::span<const double> values) {
   std::vector<double> sorted{values.begin(), values.end()};
   std::ranges::sort(sorted);

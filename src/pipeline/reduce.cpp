@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same blocks and settings give other results.
-constexpr int revision = 6;
+constexpr int revision = 7;
 
 InputError unfinished(const store::RunFolder& folder, const std::string& cause) {
   return {cause,
@@ -126,7 +126,7 @@ std::vector<Results> conclude(std::span<trends::Findings> findings, const auto& 
 /// The results appear last, so tables that a kill left half old and half new are never taken for finished.
 void publish(const store::RunFolder& folder, std::span<const Results> all, int threads) {
   fs::remove(folder.results());
-  store::write_tables(folder.tables(), all.front(), all.subspan(1), threads);
+  store::write_tables(folder.tables(), all.front(), all.subspan(1), drift_beside(folder, all.front()), threads);
   store::write(folder.results(), all.front());
   note_gaps(all.front());
 }
@@ -184,7 +184,7 @@ void reduce(const Study& study) {
 void reduce_counts(const Study& study) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
-  if (fs::exists(folder.plan())) {
+  if (fs::exists(folder.catalog())) {
     throw InputError{folder.root().string() + " holds the run of a corpus, whose tables these would replace.",
                      "Give --out a new folder."};
   }

@@ -40,48 +40,9 @@ std::uint64_t catalog_hash(Study& study) {
 
 std::uint64_t hash_files(const std::vector<corpus::CorpusFile>& files, const config::Settings& settings) {
   Hasher hasher;
-  for (const auto& file : files) hasher.add(file.name).add(file.size).add(file.modified);
+  hasher.add(corpus::hash_of_files(files));
   if (!settings.metadata.empty()) hasher.add_file(settings.metadata);
   return hasher.value();
-}
-
-/// The catalog is right only on the first rank.
-Catalog update_catalog(Study& study, ranks::Crew& crew, Rescan when) {
-  const auto& settings = study.settings();
-  const auto folder = study.folder();
-  Catalog old;
-  std::vector<corpus::CorpusFile> files;
-  const bool is_current = crew.from_first([&] {
-    // A mistyped corpus or model should cost no download and no reading, and leave no run folder behind.
-    if (!fs::exists(folder.catalog())) files = corpus_files(settings);
-    study.recipe();
-    const auto made_from = catalog_hash(study);
-    study.open_folder();
-    old = store::read_if_sound<Catalog>(folder.catalog()).value_or(Catalog{});
-    const bool fits = old.made_from == made_from && std::ranges::all_of(old.shards, [&](const auto& shard) {
-                        return fs::exists(folder.shard(shard));
-                      });
-    if (fits && (when == Rescan::if_settings_changed || !fs::exists(settings.corpus))) return true;
-    if (files.empty()) files = corpus_files(settings);
-    return fits && old.files_hash == hash_files(files, settings);
-  });
-  if (is_current) return old;
-  Catalog catalog;
-  crew.world().on_each([&] { study.lemmatizer(); });
-  const auto sections =
-      read_sections(study, crew, files, crew.from_first([&] { return reading_hash(study); }), catalog);
-  const auto repeats =
-      settings.keep_repeats ? std::vector<std::vector<TextSpan>>(sections.size()) : find_repeats(crew, sections);
-  catalog.compounds = find_compounds(study, crew, sections);
-  write_shards(study, crew, sections, repeats, old, catalog);
-  crew.world().on_first([&] {
-    if (catalog.shards.empty()) corpus::refuse_empty(settings, catalog.left_out);
-    catalog.made_from = catalog_hash(study);
-    catalog.files_hash = hash_files(files, settings);
-    store::write_documents(folder.documents(), catalog);
-    store::write(folder.catalog(), catalog);
-  });
-  return catalog;
 }
 
 void refuse_unfitting_model(Study& study, const plan::Census& census) {
@@ -178,10 +139,48 @@ std::vector<std::vector<ShardEntry>> shards_by_year(const std::vector<ShardEntry
   return years;
 }
 
+Catalog read_corpus(Study& study, ranks::Crew& crew, Rescan when, bool needs_model) {
+  const auto& settings = study.settings();
+  const auto folder = study.folder();
+  Catalog old;
+  std::vector<corpus::CorpusFile> files;
+  const bool is_current = crew.from_first([&] {
+    // A mistyped corpus or model should cost no download and no reading, and leave no run folder behind.
+    if (!fs::exists(folder.catalog())) files = corpus_files(settings);
+    if (needs_model) study.recipe();
+    const auto made_from = catalog_hash(study);
+    study.open_folder();
+    old = store::read_if_sound<Catalog>(folder.catalog()).value_or(Catalog{});
+    const bool fits = old.made_from == made_from && std::ranges::all_of(old.shards, [&](const auto& shard) {
+                        return fs::exists(folder.shard(shard));
+                      });
+    if (fits && (when == Rescan::if_settings_changed || !fs::exists(settings.corpus))) return true;
+    if (files.empty()) files = corpus_files(settings);
+    return fits && old.files_hash == hash_files(files, settings);
+  });
+  if (is_current) return old;
+  Catalog catalog;
+  crew.world().on_each([&] { study.lemmatizer(); });
+  const auto sections =
+      read_sections(study, crew, files, crew.from_first([&] { return reading_hash(study); }), catalog);
+  const auto repeats =
+      settings.keep_repeats ? std::vector<std::vector<TextSpan>>(sections.size()) : find_repeats(crew, sections);
+  catalog.compounds = find_compounds(study, crew, sections);
+  write_shards(study, crew, sections, repeats, old, catalog);
+  crew.world().on_first([&] {
+    if (catalog.shards.empty()) corpus::refuse_empty(settings, catalog.left_out);
+    catalog.made_from = catalog_hash(study);
+    catalog.files_hash = hash_files(files, settings);
+    store::write_documents(folder.documents(), catalog);
+    store::write(folder.catalog(), catalog);
+  });
+  return catalog;
+}
+
 Scanned scan(Study& study, ranks::World& world, Rescan when) {
   ranks::Crew crew{world, study.threads(), study.folder().scratch()};
   Scanned scanned;
-  scanned.catalog = update_catalog(study, crew, when);
+  scanned.catalog = read_corpus(study, crew, when, true);
   scanned.plan = update_plan(study, crew, scanned.catalog);
   crew.clear();
   world.on_first([&] {

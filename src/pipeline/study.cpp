@@ -88,6 +88,10 @@ const text::Lemmatizer& Study::lemmatizer() {
   return *lemmatizer_;
 }
 
+std::string Study::unit_of(const FormCount& form) {
+  return settings_.on_lemmas ? lemmatizer().likeliest_lemma(form) : form.form;
+}
+
 std::vector<std::string> Study::listed_compounds() {
   if (language().spaces) return {};
   auto words = settings_.words;

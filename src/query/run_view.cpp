@@ -60,14 +60,17 @@ std::string Citation::marked(std::size_t context) const {
                      cut_after ? "..." : "");
 }
 
+std::string standard_spelling(const store::RunFolder& folder, const std::string& word) {
+  return text::Speller{config::read_language(config::Settings{config::read_values(folder.settings())})}.standard(word);
+}
+
 RunView::RunView(store::RunFolder folder) : folder_{std::move(folder)}, results_{read_results(folder_)} {}
 
 std::optional<std::uint32_t> RunView::word_named(const std::string& word) const {
   auto folded = unicode::fold(trim(word));
   if (!results_.shards.empty()) folded = with_spaces(folded);
   if (!results_.shards.empty() && !std::ranges::binary_search(results_.words, folded, {}, &WordSummary::word)) {
-    folded = text::Speller{config::read_language(config::Settings{config::read_values(folder_.settings())})}.standard(
-        folded);
+    folded = standard_spelling(folder_, folded);
   }
   const auto& words = results_.words;
   const auto place_of = [&](const std::string& lemma) {

@@ -47,7 +47,7 @@ void layout(auto& file, Is<Catalog> auto& catalog) {
 
 void word_table(auto& file, auto& words) {
   file.table("words", words, Column{"byte_gap", &Word::begin}, Column{"size", &Word::size},
-             Column{"character_gap", &Word::offset}, Column{"length", &Word::length}, Column{"form", &Word::form});
+             Column{"character_gap", &Word::offset}, Column{"length", &Word::length});
 }
 
 /// A word's place is stored as its distance from the word before, which is nearly always 1 and so takes no room.
@@ -73,17 +73,24 @@ void words_layout(Reader& file, Shard& shard) {
   }
 }
 
+void columns_for_words(auto& file, auto& shard) {
+  file.table("sentences", shard.sentences, Column{"document", &Sentence::document}, Column{"offset", &Sentence::offset},
+             Column{"first_word", &Sentence::first_word}, Column{"words", &Sentence::words});
+  file.table("words", shard.words, Column{"form", &Word::form});
+  layout(file, shard.forms);
+}
+
+void layout(Reader& file, ShardWords& shard) { columns_for_words(file, shard); }
+
 void layout(auto& file, Is<Shard> auto& shard) {
   file.attribute("made_from", shard.id);
   file.attribute("year", shard.year);
   file.array("documents", shard.documents);
   file.text("text", shard.text);
-  file.table("sentences", shard.sentences, Column{"document", &Sentence::document}, Column{"offset", &Sentence::offset},
-             Column{"begin", &Sentence::begin}, Column{"size", &Sentence::size},
-             Column{"first_word", &Sentence::first_word}, Column{"words", &Sentence::words},
+  columns_for_words(file, shard);
+  file.table("sentences", shard.sentences, Column{"begin", &Sentence::begin}, Column{"size", &Sentence::size},
              Column{"original_size", &Sentence::original_size});
   words_layout(file, shard);
-  layout(file, shard.forms);
 }
 
 void layout(auto& file, Is<Plan> auto& plan) {
@@ -261,6 +268,8 @@ constexpr const char* kind<Shard> = "shard";
 template <>
 constexpr const char* kind<std::vector<FormCount>> = kind<Shard>;
 template <>
+constexpr const char* kind<ShardWords> = kind<Shard>;
+template <>
 constexpr const char* kind<Plan> = "plan";
 template <>
 constexpr const char* kind<Calibration> = "calibration";
@@ -309,6 +318,7 @@ template void write(const fs::path&, const Results&);
 
 template Catalog read(const fs::path&);
 template Shard read(const fs::path&);
+template ShardWords read(const fs::path&);
 template std::vector<FormCount> read(const fs::path&);
 template Plan read(const fs::path&);
 template Calibration read(const fs::path&);

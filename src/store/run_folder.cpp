@@ -32,6 +32,8 @@ fs::path RunFolder::shard(const ShardEntry& shard) const {
   return text() / std::to_string(shard.year) / (hex(shard.id) + ".h5");
 }
 
+fs::path RunFolder::space(std::uint64_t id) const { return spaces() / (hex(id) + ".h5"); }
+
 fs::path RunFolder::blocks(std::uint64_t made_from) const { return blocks() / hex(made_from); }
 
 void RunFolder::check_usable() const {
@@ -39,8 +41,8 @@ void RunFolder::check_usable() const {
   if (fs::exists(root_) && !fs::is_directory(root_)) {
     throw InputError{root_.string() + " is a file.", "Give --out a folder."};
   }
-  for (const auto& own :
-       {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), tags(), results(), tables()}) {
+  for (const auto& own : {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), tags(), results(),
+                          spaces(), space_list(), alignment(), tables()}) {
     if (!fs::exists(own)) continue;
     throw InputError{fmt::format("{} exists, and {} is no run folder.", own.string(), root_.string()),
                      "Give --out a new folder, so that nothing of yours is overwritten."};
@@ -57,7 +59,7 @@ void RunFolder::keep_only_shards(const std::vector<ShardEntry>& shards) const {
 
 void RunFolder::remove_incomplete_files() const {
   std::vector<fs::path> files{fs::directory_iterator{root_}, {}};
-  for (const auto& folder : {text(), blocks(), tables(), scratch()}) {
+  for (const auto& folder : {text(), blocks(), spaces(), tables(), scratch()}) {
     std::ranges::move(files_under(folder, AtomicFile::temporary_extension), std::back_inserter(files));
   }
   for (const auto& file : files) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/parallel.hpp"
@@ -20,6 +21,7 @@ using io::write_row;
 struct Rows {
   std::ostream& out;
   const Results& results;
+  std::span<const Drift> drifts;
 
   void add(std::initializer_list<io::Cell> cells) const {
     if (!results.part.empty()) out << io::Cell{results.part}.text() << '\t';
@@ -80,11 +82,24 @@ void write_forecasts(const Rows& rows) {
   }
 }
 
-void write_scores(const Rows& rows) {
+/// Which methods find that the word changed. Empty unless both can tell.
+const char* agreement(const WordSummary& word, bool has_shift, const Drift& drift) {
+  if (!word.has_trend() || drift.verdict == Verdict::undecidable) return "";
+  const bool by_senses = word.verdict == Verdict::changed || has_shift;
+  if (drift.verdict == Verdict::changed) return by_senses ? "both" : "spaces";
+  return by_senses ? "senses" : "neither";
+}
+
+void write_score_rows(const Rows& rows) {
+  std::set<std::string_view> shifted;
+  for (const auto& shift : rows.results.shifts) shifted.insert(rows.word(shift.sense));
   for (const auto& word : rows.results.words) {
     if (std::isnan(word.novelty) && std::isnan(word.apd)) continue;
+    const auto same = std::ranges::equal_range(rows.drifts, word.word, {}, &Drift::word);
+    const auto drift = same.empty() ? Drift{} : same.front();
     rows.add({word.word, word.score, word.novelty, word.jsd, word.apd, word.prt, rows.results.name_of(word.reference),
-              rows.results.name_of(word.focus)});
+              rows.results.name_of(word.focus), io::Cell::small(drift.score),
+              agreement(word, shifted.contains(word.word), drift)});
   }
 }
 
@@ -147,6 +162,9 @@ struct Table {
   std::string_view columns;
 };
 
+constexpr Table scores{"scores.tsv", write_score_rows,
+                       "word score novelty jsd apd prt reference focus drift agreement"};
+
 constexpr auto tables = std::to_array<Table>({
     {"shares.tsv", write_shares, "word sense pos epoch count share fitted low high raw_share"},
     {"changes.tsv", write_changes,
@@ -156,7 +174,7 @@ constexpr auto tables = std::to_array<Table>({
     {"cooperation.tsv", write_cooperation, "word epoch old_sense new_sense relative_sense similarity correlation q"},
     {"families.tsv", write_families, "word family direction sense other_sense similarity correlation q"},
     {"forecasts.tsv", write_forecasts, "word sense pos epoch share low high"},
-    {"scores.tsv", write_scores, "word score novelty jsd apd prt reference focus"},
+    scores,
     {"senses.tsv", write_senses, "word sense pos label gloss keys usage"},
     {"words.tsv", write_words,
      "word status uses epochs function_uses name_uses expression_uses other_uses verdict detectable"},
@@ -165,23 +183,24 @@ constexpr auto tables = std::to_array<Table>({
     {"summary.tsv", write_summary, "what count share"},
 });
 
-void write_table(const std::filesystem::path& file, const Table& table, std::span<const Results> all) {
+void write_table(const std::filesystem::path& file, const Table& table, std::span<const Results> all,
+                 std::span<const Drift> drifts = {}) {
   write_file(file, [&](std::ostream& out) {
     out << (all.front().part.empty() ? "" : "part\t");
     const auto names = split(table.columns, " ");
     io::write_cells(out, std::vector<io::Cell>{names.begin(), names.end()});
-    for (const auto& results : all) table.write({out, results});
+    for (const auto& results : all) table.write({out, results, drifts});
   });
 }
 
 }  // namespace
 
 void write_tables(const std::filesystem::path& folder, const Results& results, std::span<const Results> parts,
-                  int threads) {
+                  std::span<const Drift> drifts, int threads) {
   const auto of_parts = folder / "split";
   parallel_for(tables.size(), threads, [&](std::size_t number) {
     const auto& table = tables.at(number);
-    write_table(folder / table.name, table, {&results, 1});
+    write_table(folder / table.name, table, {&results, 1}, drifts);
     if (parts.empty()) {
       std::filesystem::remove(of_parts / table.name);
     } else {
@@ -189,6 +208,10 @@ void write_tables(const std::filesystem::path& folder, const Results& results, s
     }
   });
   if (is_directory(of_parts) && is_empty(of_parts)) std::filesystem::remove(of_parts);
+}
+
+void write_scores(const std::filesystem::path& folder, const Results& results, std::span<const Drift> drifts) {
+  write_table(folder / scores.name, scores, {&results, 1}, drifts);
 }
 
 void write_documents(const std::filesystem::path& file, const Catalog& catalog) {

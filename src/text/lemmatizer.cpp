@@ -78,6 +78,11 @@ std::string Lemmatizer::lemma_without_senses(const FormCount& form) const {
   return form.form;
 }
 
+std::string Lemmatizer::likeliest_lemma(const FormCount& form) const {
+  const auto all = form.lemma.empty() ? readings(form) : std::vector<Reading>{};
+  return all.empty() ? lemma_without_senses(form) : std::ranges::max_element(all, {}, &Reading::frequency)->lemma;
+}
+
 bool Lemmatizer::is_word(std::string_view form) const {
   return language_.function_words.contains(form) || !tables_.published.lemma_of(form).empty() ||
          !readings(form).empty();

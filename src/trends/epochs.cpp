@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/io/dates.hpp"
@@ -61,6 +62,10 @@ EpochRange epochs_named(std::span<const Epoch> epochs, const std::string& text, 
   }
   throw InputError{fmt::format("{} {} is in no epoch that has text.", asked_by, text),
                    fmt::format("The epochs are {} to {}.", epochs.front().name, epochs.back().name)};
+}
+
+std::uint64_t hash_of_text(std::span<const ShardEntry> shards, std::span<const std::uint32_t> epoch_of_document) {
+  return hash_of(shards | std::views::transform(&ShardEntry::id), epoch_of_document);
 }
 
 Timeline timeline_of(const Catalog& catalog, const config::Settings& settings) {

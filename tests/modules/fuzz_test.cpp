@@ -10,7 +10,9 @@
 #include "sensedrift/config/files.hpp"
 #include "sensedrift/config/language_file.hpp"
 #include "sensedrift/config/word_list.hpp"
+#include "sensedrift/corpus/ngrams.hpp"
 #include "sensedrift/plan/repeats.hpp"
+#include "sensedrift/spaces/word2vec_file.hpp"
 #include "sensedrift/trends/counts_file.hpp"
 
 namespace sensedrift::testing {
@@ -60,6 +62,22 @@ void fuzz(std::string_view sample, const std::function<void(const std::string&)>
 }
 
 using Fuzz = Corpus;
+
+TEST_F(Fuzz, SpacesAndNgrams) {
+  using namespace std::string_literals;
+  for (const auto& sample :
+       {"2 3\na 1 2 3\nb 4 5 6e-1\n"s, "a 1 2 3\nb 4 5 6\n"s, "2 2\na \0\0\x80?\0\0\0@\nb \0\0\0@\0\0\x80?\n"s}) {
+    fuzz(sample, [](const std::string& text) {
+      auto file = io::member_of("1850.bin", "1850.bin", text);
+      const auto space = spaces::read_word2vec(file);
+      ASSERT_EQ(spaces::rows_of(space).rows(), space.words.size());
+    });
+  }
+  fuzz("a b c_NOUN\t1850\t7\t5\n_START_ a , b c\t1850,7,5\t1900,2,1\n", [&](const std::string& text) {
+    corpus::read_ngrams({scratch.write("ngrams", text)},
+                        [](std::string_view, auto words, auto) { ASSERT_LE(words.size(), corpus::longest_ngram); });
+  });
+}
 
 TEST_F(Fuzz, Corpora) {
   for (const auto& file :

@@ -68,12 +68,13 @@ TEST(Run, FindsAPlantedChangeAndShowsItsSentences) {
   const std::array steel{"The plant employs a thousand workers.", "They closed two steel plants.",
                          "The company built a new plant to make cars."};
   const Scratch scratch;
-  for (std::size_t decade = 0; decade < 8; ++decade) {
+  for (std::size_t document = 0; document < 16; ++document) {
+    const auto decade = document / 2;
     std::string text = "The river is wide. ";
     for (std::size_t use = 0; use < 14; ++use) {
       text += fmt::format("{} ", (use < 2 * decade ? steel : green).at(use % 3));
     }
-    scratch.write(fmt::format("c/{}.txt", 1903 + 10 * decade), text);
+    scratch.write(fmt::format("c/{}.txt", 1903 + 5 * document), text);
   }
   const auto out = succeed(scratch.path(), "sensedrift run --corpus c --out run --words plant,river --repeats keep");
   EXPECT_THAT(out, AllOf(HasSubstr("plant, 1940 ("), HasSubstr("industrial labor"), HasSubstr("[[plant")));

@@ -64,7 +64,7 @@ TEST_F(Stages, RefuseADoubledOrDamagedBlockAndMendIt) {
   write_file(block, bytes);
   EXPECT_THAT(refusal("sensedrift reduce --out run --senses fine"), HasSubstr(block.string() + " is damaged"));
   EXPECT_EQ(tables("run"), expected);
-  EXPECT_THAT(run("rm run/results.h5 && sensedrift run --out run"), HasSubstr("Tagged"));
+  EXPECT_THAT(run("rm -f run/results.h5 && sensedrift run --out run"), HasSubstr("Tagged"));
   EXPECT_EQ(tables("run"), expected);
 }
 

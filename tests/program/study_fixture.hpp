@@ -14,7 +14,7 @@ class TinyStudy : public ::testing::Test {
  protected:
   TinyStudy() {
     write_tiny_model(scratch / "model");
-    scratch.write("a.toml", "corpus = 'c'\nmodel = 'model'\nwords = ['bank', 'plant']\n");
+    scratch.write("a.toml", "corpus = 'c'\nmodel = 'model'\nwords = ['bank', 'plant']\ndimensions = 8\n");
   }
 
   void write_corpus(int documents, int sentences) const {

@@ -119,6 +119,24 @@ def changes(file):
     return found
 
 
+def spaces(request):
+    """By gensim: a word's neighbours, those of its last place, and all distances. It saves the spaces again."""
+    from gensim.models import KeyedVectors
+
+    folder, epochs, word = Path(request["folder"]), request["epochs"], request["word"]
+    own = [KeyedVectors.load_word2vec_format(folder / f"own/{epoch}.txt") for epoch in epochs]
+    first, last = (KeyedVectors.load_word2vec_format(folder / f"aligned/{epoch}.bin", binary=True) for epoch in epochs)
+    (folder / "saved").mkdir()
+    first.save_word2vec_format(folder / "saved/1850.txt")
+    last.save_word2vec_format(folder / "saved/1950.bin", binary=True)
+    shared = [key for key in first.index_to_key if key in last]
+    return {
+        "near": {epoch: dict(space.most_similar(word, topn=15)) for epoch, space in zip(epochs, own)},
+        "in its place": {epoch: dict(space.similar_by_vector(last[word], 15)) for epoch, space in zip(epochs, (first, last))},
+        "distances": {key: float(first.distances(last[key], [key])[0]) for key in shared},
+    }
+
+
 def files(run):
     """Every array of a run folder, by the kind of its file."""
     import h5py
@@ -136,7 +154,6 @@ def files(run):
 
 
 if __name__ == "__main__":
-    answer = {function.__name__: function for function in (pieces, vectors, large_model, workbooks, changes, files)}[
-        sys.argv[1]
-    ]
+    questions = (pieces, vectors, large_model, workbooks, changes, spaces, files)
+    answer = {function.__name__: function for function in questions}[sys.argv[1]]
     json.dump(answer(json.load(sys.stdin)), sys.stdout)

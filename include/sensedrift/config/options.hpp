@@ -15,6 +15,8 @@ namespace sensedrift::config {
 enum class Scope : std::uint8_t {
   tagging,  ///< The tags. A run folder remembers it.
   results,  ///< Only what `reduce` makes of the tags. A run folder remembers it.
+  spaces,   ///< Only the spaces. A run folder remembers it,
+  frame,    ///< and so it does what only `align` makes of them.
   call,     ///< Only this call.
 };
 
@@ -42,6 +44,9 @@ std::span<const Option> options();
 
 /// Throws an InputError, with the nearest name, if there is no such option.
 const Option& option_named(std::string_view name);
+
+/// The value as it is kept, or an InputError. Relative paths start from `folder`.
+std::string checked(const Option& option, const std::string& value, const std::filesystem::path& folder);
 
 /// They exclude each other.
 constexpr std::array epoch_options{"epoch-years", "epoch-months", "periods"};

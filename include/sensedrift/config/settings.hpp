@@ -24,12 +24,15 @@ enum class Format : std::uint8_t {
   word_tag,
   json,
   table,
-  semeval
+  semeval,
+  ngrams
 };
 enum class YearFrom : std::uint8_t { automatic, first, last, folder };
 enum class Method : std::uint8_t { robust, paper };
 enum class Precision : std::uint8_t { automatic, fp32, bf16, fp16, int8, fp8 };
 enum class Device : std::uint8_t { automatic, cpu, cuda };
+enum class Vectors : std::uint8_t { skipgram, cbow, cooccurrence, none };
+enum class MapChoice : std::uint8_t { automatic, orthogonal, affine, none };
 
 std::string_view name_of(Precision precision);
 
@@ -81,7 +84,26 @@ struct Settings {
   double false_discovery_rate;
   std::string reference;
   std::string focus;
+  Vectors vectors;
+  bool on_lemmas;
+  int dimensions;
+  int window;
+  int negatives;
+  int passes;
+  int min_count;
+  int vocabulary;
+  double subsample;
+  int seed;
+  int seeds;
+  bool starts_from_previous;
+  int ngram_words;
+  std::filesystem::path spaces;
+  MapChoice map;
+  std::filesystem::path anchors;
+  std::optional<int> clusters;
   std::filesystem::path counts;
+
+  [[nodiscard]] bool has_spaces() const { return vectors != Vectors::none || !spaces.empty(); }
 };
 
 }  // namespace sensedrift::config

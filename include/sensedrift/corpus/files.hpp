@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct CorpusFile {
     return name.empty() ? std::filesystem::path{path}.filename().string() : name;
   }
 };
+
+/// Of their names, sizes and times.
+std::uint64_t hash_of_files(std::span<const CorpusFile> files);
 
 /// The files of a corpus, by name, before any archive is opened. Run folders inside it are passed over.
 std::vector<CorpusFile> list_files(const std::filesystem::path& corpus, const std::string& run_marker);

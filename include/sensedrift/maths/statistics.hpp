@@ -13,6 +13,12 @@ std::vector<double> fit_polynomial(std::span<const double> x, std::span<const do
 /// NaN if either series is constant.
 double pearson(std::span<const double> first, std::span<const double> second);
 
+/// For normal numbers, the standard deviation over the median distance from their median.
+constexpr double spread_by_median_deviation = 1.4826;
+
+/// Of an even number of values, the upper of the middle two.
+double median(std::vector<double> values);
+
 /// From 0; values that tie share the mean of their ranks.
 std::vector<double> ranks_of(std::span<const double> values);
 

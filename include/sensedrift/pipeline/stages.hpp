@@ -5,8 +5,9 @@
 
 #include "sensedrift/corpus/files.hpp"
 #include "sensedrift/pipeline/study.hpp"
-#include "sensedrift/ranks/world.hpp"
+#include "sensedrift/ranks/crew.hpp"
 #include "sensedrift/records/plan.hpp"
+#include "sensedrift/records/space.hpp"
 #include "sensedrift/trends/epochs.hpp"
 
 /// Each stage reads and writes the run folder, and does nothing if what it wrote is up to date.
@@ -30,7 +31,10 @@ struct Scanned {
   trends::Timeline timeline;
 };
 
-/// Writes the corpus's text and catalog, and the plan.
+/// Writes the corpus's text and catalog. Only the first rank gets it.
+Catalog read_corpus(Study& study, ranks::Crew& crew, Rescan when, bool needs_model);
+
+/// That, and then the plan.
 Scanned scan(Study& study, ranks::World& world, Rescan when);
 
 /// Writes the calibration, and the vectors of the senses that the plan needs.
@@ -47,5 +51,23 @@ void reduce(const Study& study);
 
 /// The same from `Settings::counts`.
 void reduce_counts(const Study& study);
+
+/// Whether the corpus is Google Books n-grams, which have no sentences to tag.
+bool has_ngrams(const config::Settings& settings, ranks::World& world);
+
+/// Trains the epochs that have no space yet, or imports them, and lists them. Safe to kill and to run again.
+void embed(Study& study, ranks::World& world, Rescan when);
+
+/// An InputError if no epoch had enough text for a space.
+void check_spaces(const Study& study);
+
+/// Writes the alignment and its tables. False if there is no space to align.
+bool align(Study& study);
+
+/// For a run that no longer has spaces. What was trained stays.
+void drop_alignment(const Study& study);
+
+/// The overall drift, if the spaces are of the same text and epochs as the results.
+std::vector<Drift> drift_beside(const store::RunFolder& folder, const Results& results);
 
 }  // namespace sensedrift::pipeline

@@ -47,6 +47,9 @@ class Study {
   const std::vector<inventory::CheckedUse>& corrections();
   const text::Lemmatizer& lemmatizer();
 
+  /// What a space has a vector for: the word or its lemma. Any thread may ask once the lemmatizer is loaded.
+  std::string unit_of(const FormCount& form);
+
   /// In a language without spaces, the user's compounds and targets.
   std::vector<std::string> listed_compounds();
 

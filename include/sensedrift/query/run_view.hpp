@@ -25,6 +25,9 @@ struct Citation {
   [[nodiscard]] std::string marked(std::size_t context) const;
 };
 
+/// A word as the run folder's language spells it.
+std::string standard_spelling(const store::RunFolder& folder, const std::string& word);
+
 /// The results of a finished run, and the way from them back to its sentences.
 class RunView {
  public:

@@ -104,6 +104,7 @@ class Reader {
 
   /// From now on, reads only these rows of every array of numbers.
   void select(std::size_t first, std::size_t count) { selection_ = {first, count}; }
+  void select_all() { selection_.reset(); }
 
   void attribute(const std::string& name, std::uint64_t& value);
   void attribute(const std::string& name, std::int32_t& value);

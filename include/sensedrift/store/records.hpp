@@ -23,6 +23,9 @@ constexpr int most_readers = 4;
 /// A block whose uses have only their shard, document, target, part of speech and weight.
 struct SampledUses : Block {};
 
+/// A shard without its text, whose words have only their forms.
+struct ShardWords : Shard {};
+
 template <class Record>
 void write(const std::filesystem::path& file, const Record& record);
 
@@ -30,14 +33,18 @@ template <class Record>
 Record read(const std::filesystem::path& file);
 
 /// Nothing if the file is missing or damaged: for a caller that can make it again.
-template <class Record>
-std::optional<Record> read_if_sound(const std::filesystem::path& file) {
+auto if_sound(const std::filesystem::path& file, const auto& reading) -> std::optional<decltype(reading(file))> {
   if (!std::filesystem::exists(file)) return std::nullopt;
   try {
-    return read<Record>(file);
+    return reading(file);
   } catch (const DamagedFile&) {
     return std::nullopt;
   }
+}
+
+template <class Record>
+std::optional<Record> read_if_sound(const std::filesystem::path& file) {
+  return if_sound(file, read<Record>);
 }
 
 /// `Plan::made_from`, without reading the plan.

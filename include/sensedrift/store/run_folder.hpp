@@ -28,9 +28,13 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path blocks() const { return root_ / "blocks"; }
   [[nodiscard]] std::filesystem::path tags() const { return root_ / "tags.h5"; }
   [[nodiscard]] std::filesystem::path results() const { return root_ / "results.h5"; }
+  [[nodiscard]] std::filesystem::path spaces() const { return root_ / "spaces"; }
+  [[nodiscard]] std::filesystem::path space_list() const { return root_ / "spaces.h5"; }
+  [[nodiscard]] std::filesystem::path alignment() const { return root_ / "alignment.h5"; }
   [[nodiscard]] std::filesystem::path tables() const { return root_ / "tables"; }
 
   [[nodiscard]] std::filesystem::path shard(const ShardEntry& shard) const;
+  [[nodiscard]] std::filesystem::path space(std::uint64_t id) const;
 
   /// Blocks lie apart by `SenseTable::made_from`, so trying another model or method loses none.
   [[nodiscard]] std::filesystem::path blocks(std::uint64_t made_from) const;

@@ -5,12 +5,17 @@
 
 #include "sensedrift/records/results.hpp"
 #include "sensedrift/records/sense.hpp"
+#include "sensedrift/records/space.hpp"
 
 namespace sensedrift::store {
 
 /// The results as tab-separated files, and those of the `parts` one below the other in split/.
+/// `drifts` are what the spaces say of the same words, sorted.
 void write_tables(const std::filesystem::path& folder, const Results& results, std::span<const Results> parts = {},
-                  int threads = 1);
+                  std::span<const Drift> drifts = {}, int threads = 1);
+
+/// The one of them that has the drifts.
+void write_scores(const std::filesystem::path& folder, const Results& results, std::span<const Drift> drifts);
 
 bool has_tables(const std::filesystem::path& folder, bool with_parts);
 

@@ -34,6 +34,9 @@ class Lemmatizer {
   /// For a form without readings.
   [[nodiscard]] std::string lemma_without_senses(const FormCount& form) const;
 
+  /// Without a context: the reading that the inventory has met most often.
+  [[nodiscard]] std::string likeliest_lemma(const FormCount& form) const;
+
   [[nodiscard]] bool is_word(std::string_view form) const;
   [[nodiscard]] const Language& language() const { return language_; }
   [[nodiscard]] const Speller& speller() const { return speller_; }

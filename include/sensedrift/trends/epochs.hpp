@@ -23,6 +23,9 @@ std::uint32_t epoch_at(std::span<const Epoch> epochs, Day day);
 EpochRange epochs_named(std::span<const Epoch> epochs, const std::string& text, const std::string& asked_by,
                         bool needs_text = true);
 
+/// Tells whether two methods had the same text in the same epochs.
+std::uint64_t hash_of_text(std::span<const ShardEntry> shards, std::span<const std::uint32_t> epoch_of_document);
+
 struct Timeline {
   std::vector<Epoch> epochs;
   std::vector<std::uint32_t> of_document;  ///< The epoch that has the middle of its date.

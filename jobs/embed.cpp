@@ -1,0 +1,25 @@
+#include "job.hpp"
+#include "sensedrift/pipeline/stages.hpp"
+
+namespace sensedrift::jobs {
+namespace {
+
+void embed(const Call& call, ranks::World& world) {
+  pipeline::Study study{started_or_continued(call, world), world.placement()};
+  pipeline::embed(study, world, rescan_for(call));
+  world.on_first([&] { pipeline::check_spaces(study); });
+}
+
+}  // namespace
+
+Job embed_job() {
+  return {"embed",
+          {},
+          "Train a word2vec space on each epoch; it needs no model and no inventory",
+          "sensedrift embed --corpus letters/ --out runs/letters --epoch-years 50",
+          stage_options(),
+          {},
+          embed};
+}
+
+}  // namespace sensedrift::jobs
