@@ -6,9 +6,9 @@ namespace {
 
 void align(const Call& call, ranks::World& world) {
   pipeline::Study study{started_or_continued(call, world), world.placement()};
-  pipeline::embed(study, world, rescan_for(call));
+  if (!pipeline::embed(study, world)) throw pipeline::too_little_text(study.settings());
   world.on_first([&] {
-    if (!pipeline::align(study)) pipeline::check_spaces(study);
+    pipeline::align(study);
     print_drift(study);
   });
 }

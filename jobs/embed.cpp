@@ -6,8 +6,7 @@ namespace {
 
 void embed(const Call& call, ranks::World& world) {
   pipeline::Study study{started_or_continued(call, world), world.placement()};
-  pipeline::embed(study, world, rescan_for(call));
-  world.on_first([&] { pipeline::check_spaces(study); });
+  if (!pipeline::embed(study, world)) throw pipeline::too_little_text(study.settings());
 }
 
 }  // namespace

@@ -60,11 +60,6 @@ config::Settings continued(const Call& call, ranks::World& world) {
   return config::Settings{values};
 }
 
-pipeline::Rescan rescan_for(const Call& call) {
-  const bool names_files = call.values.has("corpus") || call.values.has("spaces");
-  return names_files ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed;
-}
-
 void print_drift(const pipeline::Study& study) {
   query::print_alignment(std::cout, study.folder());
   const auto folder = shortest_path(study);

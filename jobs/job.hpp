@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sensedrift/config/options.hpp"
-#include "sensedrift/pipeline/stages.hpp"
+#include "sensedrift/pipeline/study.hpp"
 #include "sensedrift/ranks/world.hpp"
 
 namespace sensedrift::jobs {
@@ -72,9 +72,6 @@ config::Settings continued(const Call& call, ranks::World& world);
 
 /// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
 config::Settings started_or_continued(const Call& call, ranks::World& world);
-
-/// Files are looked at again only if the call names them.
-pipeline::Rescan rescan_for(const Call& call);
 
 /// What `align` found, and where.
 void print_drift(const pipeline::Study& study);

@@ -22,18 +22,19 @@ void neighbours(const Call& call, ranks::World& world) {
 }  // namespace
 
 Job neighbours_job() {
-  return {"neighbours",
-          {"DIR", "WORD"},
-          "Print a word's nearest words in each epoch, what came and went, and what stood in its place",
-          "sensedrift neighbours runs/letters awful --axis bad,evil:good,kind",
-          {},
-          {{"count", "N", "10", "so many for each epoch"},
-           {"from", "EPOCH", "", "what came and went is since this epoch (default: its first)"},
-           {"to", "EPOCH", "", "and until this one, whose place is looked up in the others (default: its last)"},
-           {"axis", "A,B:C,D", "", "also follow it along the line from the first words to the second"},
-           {"among", "N", "", "search so many of the most used words (default: those with 10 uses, at most 10,000)"},
-           {"as", "text|tsv", "text", "tsv is a table with the cosines"}},
-          neighbours};
+  return {
+      "neighbours",
+      {"DIR", "WORD"},
+      "Print a word's nearest words in each epoch, what came and went, and what stood in its place",
+      "sensedrift neighbours runs/letters awful --axis bad,evil:good,kind",
+      {},
+      {{"count", "N", "10", "so many for each epoch"},
+       {"from", "EPOCH", "", "what came and went is since this epoch (default: its first large one)"},
+       {"to", "EPOCH", "", "and until this one, whose place is looked up in the others (default: its last large one)"},
+       {"axis", "A,B:C,D", "", "also follow it along the line from the first words to the second"},
+       {"among", "N", "", "search so many of the most used words (default: those with 10 uses, at most 10,000)"},
+       {"as", "text|tsv", "text", "tsv is a table with the cosines"}},
+      neighbours};
 }
 
 }  // namespace sensedrift::jobs

@@ -19,16 +19,17 @@ void run(const Call& call, ranks::World& world) {
       pipeline::reduce(study);
       print_outcome(study);
     });
-    if (!settings.has_spaces()) return world.on_first([&] { pipeline::drop_alignment(study); });
   }
-  pipeline::embed(study, world, pipeline::Rescan::if_files_changed);
+  const bool has_spaces = (settings.has_spaces() || !has_sentences) && pipeline::embed(study, world);
+  if (!has_spaces && !has_sentences) throw pipeline::too_little_text(settings);
   world.on_first([&] {
-    if (pipeline::align(study)) {
-      if (has_sentences) std::cout << '\n';
-      return print_drift(study);
+    if (!has_spaces) {
+      if (settings.has_spaces()) note("No epoch has enough text for a word2vec space.");
+      return pipeline::drop_alignment(study);
     }
-    if (!has_sentences) pipeline::check_spaces(study);
-    note("No epoch has enough text for a word2vec space.");
+    pipeline::align(study);
+    if (has_sentences) std::cout << '\n';
+    print_drift(study);
   });
 }
 

@@ -57,12 +57,12 @@ std::vector<std::string_view> words_of(std::string_view ngram) {
 }  // namespace
 
 bool looks_like_ngrams(std::string_view start) {
-  auto lines = first_lines(start);
-  if (lines.size() > 1) lines.pop_back();  // it may be cut short
+  const auto lines = first_lines(start);
   std::vector<std::string_view> fields;
   std::vector<YearCount> counts;
-  return !lines.empty() &&
-         std::ranges::all_of(lines, [&](std::string_view line) { return parse(line, fields, counts); });
+  // The last may be cut short, and a faulty one is to be named when it is read.
+  const auto fitting = std::ranges::count_if(lines, [&](std::string_view line) { return parse(line, fields, counts); });
+  return fitting > 0 && 2 * fitting >= std::ssize(lines) && parse(lines[0], fields, counts);  // a table has a header
 }
 
 bool are_ngrams(std::span<const CorpusFile> files) {
@@ -90,7 +90,7 @@ void read_ngrams(const CorpusFile& file, const VisitNgram& visit) {
         text.reject("this is no n-gram with its years and counts.",
                     "Give the files as Google publishes them, with tabs and no header, in a folder of their own.");
       }
-      if (fields[0] != ngram) words = words_of(ngram = fields[0]);
+      if (trim(fields[0]) != ngram) words = words_of(ngram = trim(fields[0]));
       if (words.size() > 1) visit(ngram, words, counts);
     }
   });

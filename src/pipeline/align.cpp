@@ -27,8 +27,7 @@ constexpr int revision = 1;
 
 std::uint64_t alignment_hash(const config::Settings& settings, const SpaceList& list) {
   Hasher hasher;
-  hasher.add(revision).add(list.text);
-  for (const auto& entry : list.spaces) hasher.add(entry.id).add(entry.name);
+  hasher.add(revision).add(list.id).add(list.text);
   for (const char* name : {"map", "clusters", "fdr", "reference", "focus"}) hasher.add(settings.values[name]);
   if (!settings.anchors.empty()) hasher.add_file(settings.anchors);
   return hasher.value();
@@ -45,15 +44,28 @@ std::set<std::string> listed_anchors(Study& study) {
   return anchors;
 }
 
+/// The rows of the epochs of this name. If none of them has a space, the range is empty.
+EpochRange rows_named(const SpaceList& list, const Alignment& alignment, const std::string& name, const char* option) {
+  const auto [first, last] = trends::epochs_named(epochs_of(list.spaces), name, option);
+  const auto& all = alignment.spaces;
+  const auto begin = std::ranges::lower_bound(all, list.spaces[first].first_day, {}, &AlignedSpace::first_day);
+  const auto end = std::ranges::upper_bound(all, list.spaces[last].first_day, {}, &AlignedSpace::first_day);
+  if (begin == end) return {no_epoch, 0};
+  return {static_cast<std::uint32_t>(begin - all.begin()), static_cast<std::uint32_t>(end - all.begin() - 1)};
+}
+
 /// Unless the user names them, the first and the last quarter of the epochs that are large enough.
-std::array<EpochRange, 2> overall_ranges(const Alignment& alignment, const config::Settings& settings) {
+std::array<EpochRange, 2> overall_ranges(const SpaceList& list, const Alignment& alignment,
+                                         const config::Settings& settings) {
   const auto rows = spaces::usable_rows(alignment);
   const auto quarter = std::max<std::size_t>(rows.size() / 4, 1);
   std::array ranges{EpochRange{rows.front(), rows[quarter - 1]}, EpochRange{rows[rows.size() - quarter], rows.back()}};
-  const auto epochs = alignment.epochs();
-  if (!settings.reference.empty()) ranges[0] = trends::epochs_named(epochs, settings.reference, "--reference");
-  if (!settings.focus.empty()) ranges[1] = trends::epochs_named(epochs, settings.focus, "--focus");
-  return ranges;
+  if (!settings.reference.empty()) ranges[0] = rows_named(list, alignment, settings.reference, "--reference");
+  if (!settings.focus.empty()) ranges[1] = rows_named(list, alignment, settings.focus, "--focus");
+  const auto [from, to] = ranges;
+  if (from[0] <= from[1] && to[0] <= to[1] && (from[1] < to[0] || to[1] < from[0])) return ranges;
+  if (rows.size() > 1) note("There is no overall drift: --reference and --focus overlap, or one of them has no space.");
+  return {EpochRange{no_epoch, 0}, {no_epoch, 0}};
 }
 
 /// Each epoch with the next, and the first with the last: both among all epochs and among those that are large enough.
@@ -69,10 +81,11 @@ std::set<EpochRange> pairs_to_compare(const Alignment& alignment, const std::arr
 }
 
 /// One space at a time goes into the frame and the file, and is held only as long as a comparison needs it.
-void measure(const Study& study, const spaces::Frame& frame, store::AlignmentWriter& file, store::SpaceTables& tables) {
+void measure(const Study& study, const SpaceList& list, const spaces::Frame& frame, store::AlignmentWriter& file,
+             store::SpaceTables& tables) {
   const auto& settings = study.settings();
   const auto& alignment = frame.alignment;
-  const auto overall = overall_ranges(alignment, settings);
+  const auto overall = overall_ranges(list, alignment, settings);
   auto pairs = pairs_to_compare(alignment, overall);
   std::array<spaces::Side, 2> ends;
   std::map<std::uint32_t, spaces::Side> held;
@@ -108,7 +121,7 @@ void measure(const Study& study, const spaces::Frame& frame, store::AlignmentWri
       return std::ranges::none_of(pairs, [&](EpochRange pair) { return pair[0] == own.first; });
     });
   }
-  if (overall[0] != overall[1]) tables.overall = spaces::compare(ends[0], ends[1], settings.false_discovery_rate);
+  tables.overall = spaces::compare(ends[0], ends[1], settings.false_discovery_rate);
   std::ranges::sort(tables.overall, {}, &Drift::word);
 }
 
@@ -136,42 +149,43 @@ std::vector<Drift> drift_beside(const store::RunFolder& folder, const Results& r
 
 void drop_alignment(const Study& study) {
   const auto folder = study.folder();
+  fs::remove(folder.space_list());
   if (!fs::remove(folder.alignment())) return;
   store::remove_space_tables(folder.tables());
   renew_scores(folder);
 }
 
-bool align(Study& study) {
+void align(Study& study) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
   const auto list = store::read_space_list(folder.space_list());
   const auto made_from = alignment_hash(settings, list);
   if (const auto old = store::if_sound(folder.alignment(), store::read_alignment);
       old && old->made_from == made_from && store::has_space_tables(folder.tables())) {
-    renew_scores(folder);
-    return true;
+    return renew_scores(folder);
   }
   const auto read = [&](const SpaceEntry& entry, std::size_t most_words) {
     return store::read_space(folder.space(entry.id), most_words);
   };
   auto frame = spaces::make_frame(list.spaces, read, asked_map(settings, list), listed_anchors(study), study.threads());
-  if (!frame.left_out.empty() && !frame.maps.empty())
+  if (!frame.left_out.empty())
     note("Too few words for a space, or too few in common with the others: " + some_of(frame.left_out));
-  if (frame.maps.empty()) {
-    drop_alignment(study);
-    return false;
+  const auto has_few = [](const AlignedSpace& own) { return own.anchors > 0 && own.anchors < 100; };
+  const auto few = std::ranges::find_if(frame.alignment.spaces, has_few);
+  if (!settings.anchors.empty() && few != frame.alignment.spaces.end()) {
+    note(fmt::format("Only {} of the anchors serve for {}. A good map needs hundreds.", few->anchors, few->name));
   }
   frame.alignment.made_from = made_from;
+  frame.alignment.list = list.id;
   frame.alignment.text = list.text;
   store::SpaceTables tables{.anchors = std::move(frame.anchors)};
   store::AlignmentWriter file{folder.alignment()};
-  measure(study, frame, file, tables);
+  measure(study, list, frame, file, tables);
   fs::remove(folder.alignment());  // so tables that a kill leaves half old and half new never pass for finished
   store::write_space_tables(folder.tables(), frame.alignment, tables);
   file.finish(frame.alignment, tables.overall);
   renew_scores(folder);
   study.remember_settings();
-  return true;
 }
 
 }  // namespace sensedrift::pipeline

@@ -120,7 +120,7 @@ class Embedding {
     const auto& settings = study_.settings();
     const auto common = hash_of(recipe_.hash(), settings.min_count, settings.vocabulary,
                                 settings.on_lemmas ? study_.lexicon_hash() : 0);
-    SpaceList list{0, source_.text, recipe_.shares_frame() ? 1 : 0, source_.epochs};
+    SpaceList list{0, 0, source_.text, recipe_.shares_frame() ? 1 : 0, source_.epochs};
     for (std::uint64_t previous = 0; auto& entry : list.spaces) {
       entry.id = hash_of(common, entry.id, entry.first_day, previous);
       if (recipe_.is_continued) previous = entry.id;
@@ -193,35 +193,38 @@ bool has_ngrams(const config::Settings& settings, ranks::World& world) {
       [&] { return fs::exists(settings.corpus) && corpus::are_ngrams(corpus_files(settings)); });
 }
 
-void check_spaces(const Study& study) {
-  const auto folder = study.folder();
-  for (const auto& entry : store::read_space_list(folder.space_list()).spaces) {
-    if (!store::read_space(folder.space(entry.id), 1).words.empty()) return;
-  }
-  throw InputError{fmt::format("no epoch has ten words with {} each.",
-                               count_of(static_cast<std::uint64_t>(study.settings().min_count), "use")),
-                   "Word2vec needs some 200,000 words of text in an epoch. Longer epochs may do: see --epoch-years."};
+InputError too_little_text(const config::Settings& settings) {
+  return {fmt::format("no epoch has ten words with {} each.",
+                      count_of(static_cast<std::uint64_t>(settings.min_count), "use")),
+          "A space needs some 250,000 words of text. Give longer epochs, or a lower --min-count."};
 }
 
-void embed(Study& study, ranks::World& world, Rescan when) {
+bool embed(Study& study, ranks::World& world) {
   const auto& settings = study.settings();
+  const auto folder = study.folder();
   if (!settings.has_spaces()) throw InputError{"--vectors is none.", "Give --vectors skipgram, or --spaces."};
-  ranks::Crew crew{world, study.threads(), study.folder().scratch()};
-  const bool is_current = crew.from_first([&] {
-    const bool is_in_reach = fs::exists(settings.spaces.empty() ? settings.corpus : settings.spaces);
-    return (when == Rescan::if_settings_changed || !is_in_reach) && has_current_spaces(study);
-  });
-  if (is_current) return;
-  auto list = !settings.spaces.empty() ? import_spaces(study, crew)
-                                       : Embedding{study, crew,
-                                                   has_ngrams(settings, world) ? ngram_source(study, crew)
-                                                                               : sentence_source(study, crew, when)}
-                                             .run();
+  if (!settings.spaces.empty() && !settings.where.empty()) {
+    throw InputError{"--where cannot choose among the documents of spaces that were trained elsewhere.",
+                     "Give --where none, or --spaces none."};
+  }
+  ranks::Crew crew{world, study.threads(), folder.scratch()};
+  const auto source = settings.spaces.empty() ? settings.corpus : settings.spaces;
+  if (crew.from_first([&] { return !fs::exists(source) && has_current_spaces(study); })) return true;
+  const auto text = [&] {
+    return has_ngrams(settings, world) ? ngram_source(study, crew) : sentence_source(study, crew);
+  };
+  auto list = settings.spaces.empty() ? Embedding{study, crew, text()}.run() : import_spaces(study, crew);
   crew.clear();
-  world.on_first([&] {
+  return crew.from_first([&] {
+    const auto is_empty = [&](const SpaceEntry& entry) {
+      return store::read_space(folder.space(entry.id), 1).words.empty();
+    };
+    if (std::ranges::all_of(list.spaces, is_empty)) return false;
+    for (const auto& entry : list.spaces) list.id = hash_of(list.id, entry.id, entry.name);
     list.made_from = settings_hash(study);
-    store::write_space_list(study.folder().space_list(), list);
+    store::write_space_list(folder.space_list(), list);
     study.remember_settings();
+    return true;
   });
 }
 

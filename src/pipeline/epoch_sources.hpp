@@ -21,7 +21,7 @@ struct EpochSource {
 };
 
 /// The sentences of the corpus, which it scans if need be.
-EpochSource sentence_source(Study& study, ranks::Crew& crew, Rescan when);
+EpochSource sentence_source(Study& study, ranks::Crew& crew);
 
 /// Google Books n-grams, each as often as it was counted.
 EpochSource ngram_source(Study& study, ranks::Crew& crew);

@@ -69,8 +69,8 @@ void add_sentences(const Shard& shard, const ShardPart& part, const std::vector<
 
 }  // namespace
 
-EpochSource sentence_source(Study& study, ranks::Crew& crew, Rescan when) {
-  const auto catalog = read_corpus(study, crew, when, false);
+EpochSource sentence_source(Study& study, ranks::Crew& crew) {
+  const auto catalog = read_corpus(study, crew, Rescan::if_files_changed, false);
   const auto division = std::make_shared<Division>(crew.from_first([&] { return divide(catalog, study.settings()); }));
   const auto prepare = [&](const std::vector<std::size_t>& /*wanted*/) {
     if (study.settings().on_lemmas) crew.world().on_each([&] { study.lemmatizer(); });

@@ -18,13 +18,11 @@ std::vector<fs::path> export_spaces(const store::RunFolder& folder, const fs::pa
     throw InputError{folder.root().string() + " has no spaces.",
                      "Name the folder that --out named, after `sensedrift embed` has finished."};
   }
-  auto entries = store::read_space_list(folder.space_list()).spaces;
+  const auto list = store::read_space_list(folder.space_list());
+  auto entries = list.spaces;
   if (is_aligned) {
     const auto alignment = fs::exists(folder.alignment()) ? read_alignment(folder) : Alignment{};
-    const auto is_listed = [&](const SpaceEntry& own) {
-      return std::ranges::count(entries, own.id, &SpaceEntry::id) > 0;
-    };
-    if (alignment.spaces.empty() || !std::ranges::all_of(alignment.spaces, is_listed)) {
+    if (alignment.list != list.id) {
       throw InputError{"the spaces of " + folder.root().string() + " are not aligned yet.",
                        "Run `sensedrift align`, or give --frame own."};
     }

@@ -50,7 +50,7 @@ Eigen::RowVectorXf axis_of(const SpaceView& view, const std::string& text, int t
 std::pair<std::size_t, Placed> end_of(const Alignment& alignment, const Places& places,
                                       const NeighbourQuestion& question, bool is_last) {
   const auto& asked = is_last ? question.to : question.from;
-  const auto epochs = alignment.epochs();
+  const auto epochs = epochs_of(alignment.spaces);
   const auto range =
       asked.empty() ? EpochRange{0, no_epoch} : trends::epochs_named(epochs, asked, is_last ? "--to" : "--from");
   for (const bool takes_small : {false, true}) {

@@ -102,25 +102,27 @@ void print_alignment(std::ostream& out, const store::RunFolder& folder) {
   }
   if (small.size() + 2 > alignment.spaces.size()) {
     fmt::print(out,
-               "The epochs have too little text for word2vec to show a change ({} of {}). Longer ones may do "
+               "The epochs have too little text for their spaces to show a change ({} of {}). Longer ones may do "
                "(--epoch-years), or more --passes.\n",
                small.size(), alignment.spaces.size());
     return;
   }
   print_maps(out, alignment);
-  if (!small.empty()) fmt::print(out, "Too little text for word2vec to show a change: {}.\n", some_of(small));
+  if (!small.empty()) fmt::print(out, "Too little text for their spaces to show a change: {}.\n", some_of(small));
   auto drifts = store::read_overall_drift(folder.alignment());
-  std::erase_if(drifts, [](const Drift& drift) { return drift.verdict == Verdict::undecidable; });
-  if (drifts.empty()) return;
+  if (drifts.empty() || std::isnan(drifts[0].score)) return;
   std::ranges::stable_sort(drifts, std::greater{}, &Drift::score);
   std::vector<std::string> furthest;
   for (const auto& drift : drifts) {
     if (furthest.size() < 15 && unicode::has_letter(drift.word)) furthest.push_back(drift.word);
   }
   const auto changed = static_cast<std::uint64_t>(std::ranges::count(drifts, Verdict::changed, &Drift::verdict));
-  fmt::print(out, "From {} to {}, {} of {} moved further than noise explains.\nThe highest scores: {}\n",
-             alignment.name_of(drifts[0].from), alignment.name_of(drifts[0].to), with_commas(changed),
-             count_of(drifts.size(), "word"), fmt::join(furthest, ", "));
+  const auto outcome = drifts[0].verdict == Verdict::undecidable
+                           ? "no change can be told from noise"
+                           : fmt::format("{} of {} moved further than noise explains", with_commas(changed),
+                                         count_of(drifts.size(), "word"));
+  fmt::print(out, "From {} to {}, {}.\nThe highest scores: {}\n", alignment.name_of(drifts[0].from),
+             alignment.name_of(drifts[0].to), outcome, fmt::join(furthest, ", "));
 }
 
 }  // namespace sensedrift::query

@@ -80,6 +80,11 @@ Alignment read_alignment(const store::RunFolder& folder) {
 
 SpaceView::SpaceView(store::RunFolder folder, int threads)
     : folder_{std::move(folder)}, alignment_{read_alignment(folder_)}, vocabularies_(alignment_.spaces.size()) {
+  if (const auto list = store::if_sound(folder_.space_list(), store::read_space_list);
+      list && list->id != alignment_.list) {
+    throw InputError{"the spaces of " + folder_.root().string() + " have changed since they were aligned.",
+                     "Run `sensedrift align --out` with this folder."};
+  }
   parallel_for(vocabularies_.size(), threads, [&](std::size_t epoch) {
     vocabularies_[epoch] = with_reader(folder_, epoch, [](store::AlignedReader& reader) {
       return Vocabulary{reader.words(), reader.counts(), spaces::Map::from_values(reader.map())};

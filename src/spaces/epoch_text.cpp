@@ -5,16 +5,32 @@
 #include <stdexcept>
 
 #include "sensedrift/base/hash.hpp"
+#include "sensedrift/records/space.hpp"
 
 namespace sensedrift::spaces {
 namespace {
 
 constexpr std::uint32_t passage_words = 400;
 
-/// Such a word is an address or a code, and every row of a stored vocabulary is as wide as the widest.
-constexpr std::size_t longest_word = 100;
+constexpr std::uint32_t too_rare = EpochText::sentence_end - 1;
 
 std::streamsize bytes_of(std::size_t numbers) { return static_cast<std::streamsize>(numbers * sizeof(std::uint32_t)); }
+
+void write_numbers(std::ofstream& stream, std::span<const std::uint32_t> numbers) {
+  stream.write(reinterpret_cast<const char*>(numbers.data()), bytes_of(numbers.size()));
+}
+
+void close(std::ofstream& stream, const AtomicFile& file) {
+  stream.close();
+  if (!stream) throw std::runtime_error{"cannot write " + file.temporary().string() + "; is the disk full?"};
+}
+
+/// As many as `numbers` has room for.
+void read_numbers(std::ifstream& stream, const AtomicFile& file, std::uint64_t position,
+                  std::span<std::uint32_t> numbers) {
+  if (stream.seekg(bytes_of(position)).read(reinterpret_cast<char*>(numbers.data()), bytes_of(numbers.size()))) return;
+  throw std::runtime_error{file.temporary().string() + " was cut short"};
+}
 
 }  // namespace
 
@@ -37,63 +53,80 @@ std::array<std::vector<Passage>, 2> halves_of(std::vector<Passage> passages, std
 }
 
 TextWriter::TextWriter(const std::filesystem::path& file)
-    : text_{std::make_unique<AtomicFile>(file)}, stream_{text_.file->temporary(), std::ios::binary} {}
+    : name_{file}, file_{file}, stream_{file_.temporary(), std::ios::binary} {}
 
 std::uint32_t TextWriter::number_of(std::string_view word) {
-  const auto [entry, is_new] = numbers_.try_emplace(word, static_cast<std::uint32_t>(entries_.size()));
-  if (is_new) entries_.push_back({hash_of(word)});
+  const auto [entry, is_new] = numbers_.try_emplace(word, static_cast<std::uint32_t>(counts_.size()));
+  if (is_new) counts_.push_back(0);
   return entry->second;
 }
 
 void TextWriter::begin_section(std::uint64_t document, std::uint64_t offset) {
-  end_passage();
-  open_.document = document;
-  open_.offset = offset;
+  sections_.push_back({document, offset, sections_.empty() ? 0 : sections_.back().position + sections_.back().size});
 }
 
 void TextWriter::add_sentence(std::span<const std::uint32_t> numbers) {
-  constexpr std::uint64_t odd = 0x9E37'79B9'7F4A'7C15;
-  for (const auto number : numbers) {
-    ++entries_[number].count;
-    open_.hash = (open_.hash + entries_[number].hash) * odd;
-  }
-  ++open_.hash;
-  pending_.insert(pending_.end(), numbers.begin(), numbers.end());
-  pending_.push_back(EpochText::sentence_end);
-  open_.words += static_cast<std::uint32_t>(numbers.size());
-  if (open_.words >= passage_words) end_passage();
+  for (const auto number : numbers) ++counts_[number];
+  write_numbers(stream_, numbers);
+  write_numbers(stream_, {&EpochText::sentence_end, 1});
+  sections_.back().size += numbers.size() + 1;
 }
 
-void TextWriter::end_passage() {
-  if (pending_.empty()) return;
-  stream_.write(reinterpret_cast<const char*>(pending_.data()), bytes_of(pending_.size()));
-  open_.size = static_cast<std::uint32_t>(pending_.size());
-  text_.passages.push_back(open_);
-  open_ = {.document = open_.document, .offset = open_.offset + 1, .position = open_.position + open_.size};
-  pending_.clear();
+/// They are cut from whole documents, since where a section ends depends on the corpus's format.
+void TextWriter::write_passages(EpochText& text, std::span<const std::uint32_t> row_of) {
+  std::ranges::sort(sections_, {}, [](const Section& own) { return std::tie(own.document, own.offset); });
+  auto in = open_input(file_.temporary());
+  std::ofstream out{text.file->temporary(), std::ios::binary};
+  boost::unordered_flat_map<std::uint64_t, std::uint64_t> contents;
+  std::vector<std::uint32_t> numbers, rows;
+  Passage open;
+  const auto end_passage = [&] {
+    if (rows.empty()) return;
+    write_numbers(out, rows);
+    open.size = static_cast<std::uint32_t>(rows.size());
+    open.hash = hash_of(open.words,
+                        std::string_view{reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(rows[0])});
+    contents[open.document] += open.hash;
+    text.passages.push_back(open);
+    open = {.document = open.document, .offset = open.offset + 1, .position = open.position + open.size};
+    rows.clear();
+  };
+  for (const auto& section : sections_) {
+    if (section.document != open.document) {
+      end_passage();
+      open = {.document = section.document, .position = open.position};
+    }
+    numbers.resize(section.size);
+    read_numbers(in, file_, section.position, numbers);
+    for (const auto number : numbers) {
+      const bool is_end = number == EpochText::sentence_end;
+      if (is_end || row_of[number] != too_rare) rows.push_back(is_end ? number : row_of[number]);
+      if (!is_end) ++open.words;
+      if (is_end && open.words >= passage_words) end_passage();
+    }
+  }
+  end_passage();
+  close(out, *text.file);
+  for (auto& passage : text.passages) passage.document = contents[passage.document];
 }
 
 EpochText TextWriter::finish(std::uint64_t fewest_uses, std::size_t most_words) && {
-  end_passage();
-  stream_.close();
-  if (!stream_) throw std::runtime_error{"cannot write " + text_.file->temporary().string() + "; is the disk full?"};
-  boost::unordered_flat_map<std::uint64_t, std::uint64_t> contents;
-  for (const auto& passage : text_.passages) contents[passage.document] += passage.hash;
-  for (auto& passage : text_.passages) passage.document = contents[passage.document];
-
+  close(stream_, file_);
   std::vector<std::pair<std::string_view, std::uint32_t>> kept;
   for (const auto& [word, number] : numbers_) {
-    if (entries_[number].count >= fewest_uses && word.size() <= longest_word) kept.emplace_back(word, number);
+    if (counts_[number] >= fewest_uses && word.size() <= longest_word) kept.emplace_back(word, number);
   }
-  std::ranges::sort(kept, {}, [&](const auto& own) { return std::pair{~entries_[own.second].count, own.first}; });
+  std::ranges::sort(kept, {}, [&](const auto& own) { return std::pair{~counts_[own.second], own.first}; });
   kept.resize(std::min(kept.size(), most_words));
-  text_.row_of.assign(entries_.size(), EpochText::too_rare);
+  EpochText text{std::make_unique<AtomicFile>(name_)};
+  std::vector<std::uint32_t> row_of(counts_.size(), too_rare);
   for (const auto& [word, number] : kept) {
-    text_.row_of[number] = static_cast<std::uint32_t>(text_.words.size());
-    text_.words.emplace_back(word);
-    text_.counts.push_back(entries_[number].count);
+    row_of[number] = static_cast<std::uint32_t>(text.words.size());
+    text.words.emplace_back(word);
+    text.counts.push_back(counts_[number]);
   }
-  return std::move(text_);
+  write_passages(text, row_of);
+  return text;
 }
 
 PassageReader::PassageReader(const EpochText& text) : text_{text} {
@@ -103,15 +136,8 @@ PassageReader::PassageReader(const EpochText& text) : text_{text} {
 
 std::span<const std::uint32_t> PassageReader::read(const Passage& passage) {
   rows_.resize(passage.size);
-  if (!stream_.seekg(bytes_of(passage.position)).read(reinterpret_cast<char*>(rows_.data()), bytes_of(passage.size))) {
-    throw std::runtime_error{text_.file->temporary().string() + " was cut short"};
-  }
-  std::size_t kept = 0;
-  for (const auto number : rows_) {
-    rows_[kept] = number == EpochText::sentence_end ? number : text_.row_of.at(number);
-    kept += rows_[kept] == EpochText::too_rare ? 0 : 1;
-  }
-  return std::span{rows_}.first(kept);
+  read_numbers(stream_, *text_.file, passage.position, rows_);
+  return rows_;
 }
 
 }  // namespace sensedrift::spaces

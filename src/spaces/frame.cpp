@@ -14,13 +14,14 @@ namespace {
 
 constexpr float least_reliability = 0.25F;
 
-/// The one with most words of text, or of those the latest.
+/// The one with most words of text, or else of vocabulary, or else the latest.
 std::size_t base_of(std::span<const SpaceEntry> entries, const ReadSpace& read) {
   std::size_t base = 0;
-  double most = -1;
+  double most = 0;
   for (std::size_t row = 0; row < entries.size(); ++row) {
-    const double words = std::isnan(entries[row].words) ? 0 : entries[row].words;
-    if (words < most || read(entries[row], 1).words.empty()) continue;
+    const auto vocabulary = static_cast<double>(read(entries[row], 1).vocabulary);
+    const double words = std::isnan(entries[row].words) ? vocabulary : entries[row].words;
+    if (words < most || vocabulary == 0) continue;
     most = words;
     base = row;
   }

@@ -17,7 +17,6 @@ namespace sensedrift::spaces {
 namespace {
 
 constexpr std::size_t most_values = std::size_t{1} << 30;
-constexpr std::size_t longest_word = 100;
 constexpr std::string_view blanks = " \t\r";
 constexpr const char* remedy = "Give word2vec text or binary, as gensim's save_word2vec_format writes it.";
 

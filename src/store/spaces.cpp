@@ -35,6 +35,7 @@ void entry_table(auto& file, auto& spaces) {
 
 void list_layout(auto& file, auto& list) {
   file.attribute("made_from", list.made_from);
+  file.attribute("id", list.id);
   file.attribute("text", list.text);
   file.attribute("shares_frame", list.shares_frame);
   entry_table(file, list.spaces);
@@ -43,6 +44,7 @@ void list_layout(auto& file, auto& list) {
 void alignment_layout(auto& file, auto& alignment) {
   using A = AlignedSpace;
   file.attribute("made_from", alignment.made_from);
+  file.attribute("list", alignment.list);
   file.attribute("text", alignment.text);
   entry_table(file, alignment.spaces);
   file.table("spaces", alignment.spaces, Column{"vocabulary", &A::vocabulary}, Column{"reliability", &A::reliability},

@@ -53,7 +53,9 @@ class Bench:
             options = ["--corpus", self.unpacked("corpora/eltec-eng.tar.xz", "eltec")]
         if name == "Hindi":
             stories = self.unpacked("corpora/hi-premchand.tar.xz", "premchand")
-            (self.work / "dates.csv").write_text("file,year\n" + "".join(f"{file.name},1920\n" for file in stories.iterdir()))
+            (self.work / "dates.csv").write_text(
+                "file,year\n" + "".join(f"{file.name},1920\n" for file in stories.iterdir())
+            )
             options = ["--corpus", stories, "--language", "hi", "--metadata", self.work / "dates.csv"]
         call(self.program, "embed", *options, "--out", run, *ONE_EPOCH, "--passes", 1, "--dimensions", 2)
         return run
@@ -65,7 +67,9 @@ class Bench:
             with h5py.File(path) as file:
                 words = file["forms/form"].asstr()[:][file["words/form"][:]].tolist()
                 names, year = file["documents"][:], int(file.attrs["year"])
-                columns = (file[f"sentences/{column}"][:].tolist() for column in ("document", "offset", "first_word", "words"))
+                columns = (
+                    file[f"sentences/{column}"][:].tolist() for column in ("document", "offset", "first_word", "words")
+                )
                 for document, offset, first, count in zip(*columns, strict=True):
                     found[year, names[document]][offset] = words[first : first + count]
         return [[own[offset] for offset in sorted(own)] for _, own in sorted(found.items())]
@@ -74,7 +78,9 @@ class Bench:
         """Seconds and peak megabytes of the whole process. The peak is never less than this script's own."""
         start = time.perf_counter()
         command = [str(word) for word in (self.program, *arguments)]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
+        _, status, usage = os.wait4(
+            subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0
+        )
         if status != 0:
             raise SystemExit(f"{command} failed")
         return time.perf_counter() - start, usage.ru_maxrss / 1000
@@ -115,7 +121,10 @@ class Race:
 def rated(bench: Bench, vectors: KeyedVectors) -> dict[str, float]:
     """Spearman's correlation with people's ratings, over the pairs that the space has."""
     folder = bench.unpacked("gold/word-similarity.tar.xz", "word2vec")
-    return {name: vectors.evaluate_word_pairs(folder / f"{file}.txt", delimiter=None)[1][0] for name, file in RATINGS.items()}
+    return {
+        name: vectors.evaluate_word_pairs(folder / f"{file}.txt", delimiter=None)[1][0]
+        for name, file in RATINGS.items()
+    }
 
 
 def race(bench: Bench, name: str, kind: str, threads: int, seeds: list[int]) -> Figures:
@@ -129,7 +138,10 @@ def race(bench: Bench, name: str, kind: str, threads: int, seeds: list[int]) -> 
     title = f"{name}, {kind}, {threads} threads"
     for side, all_speeds in speeds.items():
         yield f"{title}, {side}: words a second", round(statistics.median(all_speeds))
-        yield f"{title}, {side}", ", ".join(f"{key} {statistics.mean(own[key] for own in scores[side]):.3f}" for key in RATINGS)
+        yield (
+            f"{title}, {side}",
+            ", ".join(f"{key} {statistics.mean(own[key] for own in scores[side]):.3f}" for key in RATINGS),
+        )
     yield f"{title}: times gensim", round(statistics.median(speeds["ours"]) / statistics.median(speeds["gensim"]), 1)
 
 
@@ -186,7 +198,9 @@ def plant(bench: Bench, name: str, count: int, fewest: int, *options: object) ->
             found[f"{kind}: error on held-out anchors"].append(round(float(mapped[f"{kind}_error"]), 3))
             for column in ("score", "distance"):
                 top = sorted(rows, key=lambda row: float(row[column]))[-2 * count :]
-                found[f"{kind}: of {count}, in the top {2 * count} by {column}"].append(sum(row["word"] in swaps for row in top))
+                found[f"{kind}: of {count}, in the top {2 * count} by {column}"].append(
+                    sum(row["word"] in swaps for row in top)
+                )
             changed = Counter(row["word"] in swaps for row in rows if row["verdict"] == "changed")
             found[f"{kind}: called changed, swapped + others"].append(f"{changed[True]} + {changed[False]}")
     for what, values in found.items():
@@ -215,7 +229,10 @@ def scale(bench: Bench) -> Figures:
     os.sync()
     yield "align: seconds, peak MB", "{:.1f}, {:.0f}".format(*bench.measured("align", "--out", run))
     drifts = table(run, "drift")
-    yield "mean distance, where the noise alone gives 0.0099", round(statistics.mean(float(row["distance"]) for row in drifts), 4)
+    yield (
+        "mean distance, where the noise alone gives 0.0099",
+        round(statistics.mean(float(row["distance"]) for row in drifts), 4),
+    )
     yield "words called changed", sum(row["verdict"] == "changed" for row in drifts)
     for column in ("orthogonal_error", "affine_error"):
         yield column, round(statistics.mean(float(row[column]) for row in table(run, "spaces") if row[column]), 4)

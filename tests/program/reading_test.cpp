@@ -170,7 +170,7 @@ TEST_F(Reading, EpochsOfMonthsAndNamedPeriodsNeedNoNewTags) {
   run("diff <(cut -f1-5,10 counts/tables/shares.tsv) <(cut -f1-5,10 run/tables/shares.tsv)");
   run("sensedrift reduce --out run --periods 'before=2020-01..2020-03,after=2020-04..2021' --reference after --focus "
       "before");
-  EXPECT_THAT(tables("run").at("scores.tsv"), HasSubstr("\tafter\tbefore\n"));
+  EXPECT_THAT(tables("run").at("scores.tsv"), HasSubstr("\tafter\tbefore\t"));
   EXPECT_THAT(attempt("sensedrift uses run bank --epoch after").out,
               AllOf(HasSubstr("a.jsonl#2"), Not(HasSubstr("a.jsonl#1"))));
 }

@@ -126,6 +126,12 @@ TEST_F(Spaces, TrainOnlyWhatIsNewOrDamaged) {
   EXPECT_THAT(run("sensedrift align --out run"), HasSubstr("Spaces: 1 epoch"));
   EXPECT_EQ(tables("run"), expected);
 
+  EXPECT_THAT(refusal("sensedrift align --out run --min-count 100000"), HasSubstr("--min-count"));
+  EXPECT_EQ(run("sensedrift align --out run"), "");
+  EXPECT_THAT(refusal("sensedrift embed --out run --seed 2 && sensedrift neighbours run bank"),
+              HasSubstr("since they were aligned"));
+  EXPECT_THAT(run("sensedrift align --out run --reference 1850..1900"), HasSubstr("overlap"));
+
   const auto few = sentences(1950);
   scratch.write("c/1950.txt", fmt::format("{}", fmt::join(few.begin(), few.begin() + 20, "\n")));
   scratch.write("c/2000.txt", "Far too short.");

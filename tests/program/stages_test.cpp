@@ -11,7 +11,8 @@ class Stages : public TinyStudy {
 TEST_F(Stages, OneByOneGiveWhatRunGives) {
   run("sensedrift run a.toml --out whole");
   run("sensedrift scan a.toml --out run && mv c gone && sensedrift senses --out run && sensedrift tag --out run");
-  run("rm -r model run/text && mv run moved && sensedrift reduce --out moved");
+  run("sensedrift embed --out run && rm -r model run/text && mv run moved");
+  run("sensedrift align --out moved && sensedrift reduce --out moved");
   EXPECT_EQ(tables("moved"), tables("whole"));
   EXPECT_THAT(attempt("sensedrift show moved bank").out, HasSubstr("bank%"));
   EXPECT_THAT(refusal("sensedrift uses moved bank"), HasSubstr("has no sentences"));

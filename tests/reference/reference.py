@@ -132,7 +132,9 @@ def spaces(request):
     shared = [key for key in first.index_to_key if key in last]
     return {
         "near": {epoch: dict(space.most_similar(word, topn=15)) for epoch, space in zip(epochs, own)},
-        "in its place": {epoch: dict(space.similar_by_vector(last[word], 15)) for epoch, space in zip(epochs, (first, last))},
+        "in its place": {
+            epoch: dict(space.similar_by_vector(last[word], 15)) for epoch, space in zip(epochs, (first, last))
+        },
         "distances": {key: float(first.distances(last[key], [key])[0]) for key in shared},
     }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sensedrift/base/error.hpp"
 #include "sensedrift/corpus/files.hpp"
 #include "sensedrift/pipeline/study.hpp"
 #include "sensedrift/ranks/crew.hpp"
@@ -56,13 +57,12 @@ void reduce_counts(const Study& study);
 bool has_ngrams(const config::Settings& settings, ranks::World& world);
 
 /// Trains the epochs that have no space yet, or imports them, and lists them. Safe to kill and to run again.
-void embed(Study& study, ranks::World& world, Rescan when);
+/// False if no epoch has enough text, which leaves the old list as it is.
+[[nodiscard]] bool embed(Study& study, ranks::World& world);
+InputError too_little_text(const config::Settings& settings);
 
-/// An InputError if no epoch had enough text for a space.
-void check_spaces(const Study& study);
-
-/// Writes the alignment and its tables. False if there is no space to align.
-bool align(Study& study);
+/// Writes the alignment and its tables.
+void align(Study& study);
 
 /// For a run that no longer has spaces. What was trained stays.
 void drop_alignment(const Study& study);

@@ -12,6 +12,9 @@ namespace sensedrift {
 
 constexpr std::size_t most_dimensions = 4096;
 
+/// In bytes. A longer word is an address or a code, and every row of a stored vocabulary is as wide as the widest.
+constexpr std::size_t longest_word = 100;
+
 /// The vectors of one epoch's words.
 struct Space {
   std::uint64_t made_from = 0;
@@ -38,8 +41,16 @@ struct SpaceEntry {
   }
 };
 
+std::vector<Epoch> epochs_of(const auto& spaces) {
+  std::vector<Epoch> all;
+  all.reserve(spaces.size());
+  for (const SpaceEntry& space : spaces) all.push_back({space.name, space.first_day, space.last_day});
+  return all;
+}
+
 struct SpaceList {
   std::uint64_t made_from = 0;
+  std::uint64_t id = 0;            ///< A hash of its spaces and their names.
   std::uint64_t text = 0;          ///< A hash of the text in each epoch; 0 unless that is the text that is tagged.
   std::int32_t shares_frame = 0;   ///< Whether they can be compared without a map.
   std::vector<SpaceEntry> spaces;  ///< By time.
@@ -76,15 +87,9 @@ struct Drift {
 
 struct Alignment {
   std::uint64_t made_from = 0;
-  std::uint64_t text = 0;  ///< As in `SpaceList`.
+  std::uint64_t list = 0;  ///< `SpaceList::id`,
+  std::uint64_t text = 0;  ///< and its `text`.
   std::vector<AlignedSpace> spaces;
-
-  [[nodiscard]] std::vector<Epoch> epochs() const {
-    std::vector<Epoch> all;
-    all.reserve(spaces.size());
-    for (const auto& space : spaces) all.push_back({space.name, space.first_day, space.last_day});
-    return all;
-  }
 
   [[nodiscard]] std::string name_of(EpochRange range) const {
     return spaces[range[0]].name + (range[0] == range[1] ? "" : ".." + spaces[range[1]].name);

@@ -20,18 +20,16 @@ struct Passage {
   std::uint64_t offset = 0;    ///< It orders the passages of a document.
   std::uint64_t position = 0;  ///< These two count numbers in the file.
   std::uint32_t size = 0;
-  std::uint32_t words = 0;
+  std::uint32_t words = 0;  ///< With those that are too rare to be in the file.
 };
 
-/// An epoch's words as numbers in a scratch file, which goes away with the object. Nothing in it depends on the order
-/// in which the text came.
+/// An epoch's text as rows of its `words`, in a scratch file which goes away with the object. Nothing in it depends on
+/// the order in which the text came.
 struct EpochText {
   static constexpr std::uint32_t sentence_end = 0xFFFF'FFFF;
-  static constexpr std::uint32_t too_rare = 0xFFFF'FFFE;
 
   std::unique_ptr<AtomicFile> file;
-  std::vector<std::uint32_t> row_of;  ///< For each number in the file, its place in `words`.
-  std::vector<std::string> words;     ///< The most used first.
+  std::vector<std::string> words;  ///< The most used first.
   std::vector<std::uint64_t> counts;
   std::vector<Passage> passages;
 };
@@ -47,26 +45,28 @@ class TextWriter {
 
   std::uint32_t number_of(std::string_view word);
 
-  /// Sentences that follow each other in `document`, which is any number that tells it from the others.
+  /// Sentences that follow each other from `offset` on. `document` is any number that tells it from the others.
   void begin_section(std::uint64_t document, std::uint64_t offset);
   void add_sentence(std::span<const std::uint32_t> numbers);
 
   EpochText finish(std::uint64_t fewest_uses, std::size_t most_words) &&;
 
  private:
-  struct Entry {
-    std::uint64_t hash = 0;
-    std::uint64_t count = 0;
+  struct Section {
+    std::uint64_t document = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t position = 0;
+    std::uint64_t size = 0;
   };
 
-  void end_passage();
+  void write_passages(EpochText& text, std::span<const std::uint32_t> row_of);
 
-  EpochText text_;
+  std::filesystem::path name_;
+  AtomicFile file_;  ///< All words, as they came.
   std::ofstream stream_;
   StringMap<std::uint32_t> numbers_;
-  std::vector<Entry> entries_;
-  Passage open_;
-  std::vector<std::uint32_t> pending_;
+  std::vector<std::uint64_t> counts_;
+  std::vector<Section> sections_;
 };
 
 /// For one thread.
