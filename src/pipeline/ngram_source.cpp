@@ -148,8 +148,16 @@ class Ngrams {
   }
 
   void draw(std::size_t file, const std::vector<std::size_t>& wanted) const {
-    std::map<std::size_t, std::ofstream> parts;
-    for (const auto epoch : wanted) parts[epoch].open(part(file, epoch), std::ios::binary);
+    constexpr std::size_t buffered = std::size_t{1} << 16;
+    std::map<std::size_t, std::string> parts;
+    // Opened each time, because epochs times threads may be more than a process may have open files.
+    const auto flush = [&](std::size_t epoch, std::ios::openmode mode) {
+      std::ofstream stream{part(file, epoch), std::ios::binary | mode};
+      stream << std::exchange(parts[epoch], {});
+      stream.close();
+      if (!stream) throw std::runtime_error{"cannot write " + part(file, epoch).string() + "; is the disk full?"};
+    };
+    for (const auto epoch : wanted) flush(epoch, std::ios::trunc);
     StringMap<std::string> units;
     const auto unit_of = [&](std::string_view word) {
       const auto [entry, is_new] = units.try_emplace(word);
@@ -166,14 +174,11 @@ class Ngrams {
         drawn.copies = static_cast<std::uint64_t>(static_cast<double>(count) * rates_[epoch->second] + chance);
         if (drawn.copies == 0) continue;
         if (drawn.units.empty()) std::ranges::transform(words, std::back_inserter(drawn.units), unit_of);
-        parts[epoch->second] << pack(drawn);
+        pack_into(parts[epoch->second], drawn);
+        if (parts[epoch->second].size() > buffered) flush(epoch->second, std::ios::app);
       }
     });
-    for (auto& [epoch, stream] : parts) {
-      stream.close();
-      if (!stream)
-        throw std::runtime_error{fmt::format("cannot write {}; is the disk full?", part(file, epoch).string())};
-    }
+    for (const auto epoch : wanted) flush(epoch, std::ios::app);
   }
 
   Study& study_;
