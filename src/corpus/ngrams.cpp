@@ -26,8 +26,9 @@ bool add_count(std::string_view year_text, std::string_view count_text, std::vec
 bool parse(std::string_view line, std::vector<std::string_view>& fields, std::vector<YearCount>& counts) {
   split_at_tabs(line.substr(0, line.find_last_not_of(" \t") + 1), fields);
   counts.clear();
-  if (fields.size() < 2 || std::cmp_greater_equal(std::ranges::count(trim(fields[0]), ' '), longest_ngram))
+  if (fields.size() < 2 || std::cmp_greater_equal(std::ranges::count(trim(fields[0]), ' '), longest_ngram)) {
     return false;
+  }
   if (fields[1].find(',') == std::string_view::npos) {
     return (fields.size() == 4 || fields.size() == 5) && add_count(fields[1], fields[2], counts) &&
            parse_number<std::uint64_t>(fields.back());

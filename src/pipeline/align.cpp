@@ -99,15 +99,17 @@ void measure(const Study& study, const SpaceList& list, const spaces::Frame& fra
     const std::array<std::function<void()>, 3> jobs{
         [&] {
           for (const auto [from, to] : pairs) {
-            if (to == row)
+            if (to == row) {
               std::ranges::move(spaces::compare(held.at(from), side, settings.false_discovery_rate),
                                 std::back_inserter(tables.drifts));
+            }
           }
         },
         [&] {
-          if (settings.clusters)
+          if (settings.clusters) {
             std::ranges::move(spaces::cluster_members(space, row, *settings.clusters),
                               std::back_inserter(tables.members));
+          }
         },
         [&] {
           file.add(row, space, map.values(), spaces::rounded(spaces::rows_of(space), lengths));
@@ -168,8 +170,9 @@ void align(Study& study) {
     return store::read_space(folder.space(entry.id), most_words);
   };
   auto frame = spaces::make_frame(list.spaces, read, asked_map(settings, list), listed_anchors(study), study.threads());
-  if (!frame.left_out.empty())
+  if (!frame.left_out.empty()) {
     note("Too few words for a space, or too few in common with the others: " + some_of(frame.left_out));
+  }
   const auto has_few = [](const AlignedSpace& own) { return own.anchors > 0 && own.anchors < 100; };
   const auto few = std::ranges::find_if(frame.alignment.spaces, has_few);
   if (!settings.anchors.empty() && few != frame.alignment.spaces.end()) {

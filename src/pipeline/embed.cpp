@@ -23,8 +23,9 @@ std::uint64_t settings_hash(const Study& study) {
   const auto& values = study.settings().values;
   Hasher hasher;
   for (const auto& option : config::options()) {
-    if (option.scope == config::Scope::tagging || option.scope == config::Scope::spaces)
+    if (option.scope == config::Scope::tagging || option.scope == config::Scope::spaces) {
       hasher.add(values[option.name]);
+    }
   }
   for (const char* name : config::epoch_options) hasher.add(values[name]);
   const auto catalog = store::read_if_sound<Catalog>(study.folder().catalog()).value_or(Catalog{});
@@ -106,8 +107,9 @@ class Embedding {
     list_ = crew_.from_first([&] { return planned(); });
     const auto missing = crew_.from_first([&] {
       std::erase_if(all, [&](std::size_t epoch) { return fs::exists(file_of(epoch)); });
-      if (!recipe_.is_continued)
+      if (!recipe_.is_continued) {
         std::ranges::stable_sort(all, std::greater{}, [&](std::size_t epoch) { return list_.spaces[epoch].words; });
+      }
       return all;
     });
     if (!counts) source_.prepare(missing);
@@ -167,8 +169,9 @@ class Embedding {
         });
       };
       world.share_out((epochs.size() + at_once - 1) / at_once, work, [&](std::size_t group) {
-        for (std::size_t job = 0; job < jobs_in(group) && world.size() > 1; ++job)
+        for (std::size_t job = 0; job < jobs_in(group) && world.size() > 1; ++job) {
           progress.advance(words_of(group * at_once + job) * readings);
+        }
       });
     }
     if (!world.is_first()) return;

@@ -41,8 +41,9 @@ Catalog count_years(Study& study, ranks::Crew& crew, const std::vector<corpus::C
   const auto count = [&](std::size_t file) {
     Years words(years);
     corpus::read_ngrams(files[file], [&](std::string_view, auto own, auto counts) {
-      for (const auto& [year, times] : counts)
+      for (const auto& [year, times] : counts) {
         words.at(static_cast<std::size_t>(year)) += static_cast<double>(times * own.size());
+      }
     });
     return words;
   };
@@ -54,8 +55,9 @@ Catalog count_years(Study& study, ranks::Crew& crew, const std::vector<corpus::C
     catalog = {made_from, files_hash};
     for (int year = 0; const auto own : words) {
       const auto date = Date::years(year, year);
-      if (own > 0)
+      if (own > 0) {
         catalog.documents.push_back({std::to_string(year), date.first, date.last, static_cast<std::uint64_t>(own)});
+      }
       ++year;
     }
     if (catalog.documents.empty()) {
@@ -108,8 +110,9 @@ class Ngrams {
   void read(std::size_t epoch, spaces::TextWriter& writer) const {
     constexpr double bucket_words = 1e7;
     std::deque<store::Spill<Copy>> buckets;
-    while (static_cast<double>(buckets.size()) * bucket_words <= epochs[epoch].words)
+    while (static_cast<double>(buckets.size()) * bucket_words <= epochs[epoch].words) {
       buckets.emplace_back(study_.folder().scratch());
+    }
     for (std::size_t file = 0; file < files_.size(); ++file) {
       if (fs::file_size(part(file, epoch)) == 0) continue;
       const MappedFile mapped{part(file, epoch)};

@@ -33,8 +33,9 @@ Division divide(const Catalog& catalog, const config::Settings& settings) {
       const auto document = catalog.sections[shard.first_section + section].document;
       if (frame.epoch_of[document] == no_epoch) continue;
       auto& parts = by_epoch[frame.epoch_of[document]];
-      if (parts.empty() || parts.back().shard.id != shard.id)
+      if (parts.empty() || parts.back().shard.id != shard.id) {
         parts.push_back({shard, std::vector(shard.sections, elsewhere)});
+      }
       parts.back().documents[section] = document;
     }
   }

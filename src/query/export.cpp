@@ -32,8 +32,9 @@ std::vector<fs::path> export_spaces(const store::RunFolder& folder, const fs::pa
   for (auto name : entries | std::views::transform(&SpaceEntry::name)) {
     std::ranges::replace(name, '/', '_');
     files.push_back(target / (name + (notation == spaces::Notation::text ? ".txt" : ".bin")));
-    if (fs::exists(files.back()))
+    if (fs::exists(files.back())) {
       throw InputError{files.back().string() + " exists.", "Name another folder, or remove it."};
+    }
   }
   parallel_for(entries.size(), threads, [&](std::size_t row) {
     const auto space = store::read_space(folder.space(entries[row].id));

@@ -57,8 +57,9 @@ std::pair<std::size_t, Placed> end_of(const Alignment& alignment, const Places& 
     for (std::uint32_t step = 0; step < places.size(); ++step) {
       const auto row = is_last ? static_cast<std::uint32_t>(places.size()) - 1 - step : step;
       const auto& place = places[row];
-      if (place && is_within(row, range) && (takes_small || alignment.spaces[row].is_too_small == 0))
+      if (place && is_within(row, range) && (takes_small || alignment.spaces[row].is_too_small == 0)) {
         return {row, *place};
+      }
     }
   }
   throw InputError{fmt::format("\"{}\" is absent from {}, or too rare there.", question.word, asked),

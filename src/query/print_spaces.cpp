@@ -70,16 +70,18 @@ void print_neighbours(std::ostream& out, const Alignment& alignment, const Neigh
       return found.epochs[row].has_word ? fmt::format("{:+.2f}", found.epochs[row].along_axis) : "absent";
     });
   }
-  if (std::ranges::count(alignment.spaces, 1, &AlignedSpace::is_too_small) > 0)
+  if (std::ranges::count(alignment.spaces, 1, &AlignedSpace::is_too_small) > 0) {
     out << "\n* Too little text to rely on.\n";
+  }
 }
 
 void print_neighbour_table(std::ostream& out, const Alignment& alignment, const Neighbourhood& found) {
   io::write_row(out, {"epoch", "relation", "word", "value"});
   for (std::size_t row = 0; row < found.epochs.size(); ++row) {
     const auto add = [&](const char* relation, const std::vector<Neighbour>& neighbours) {
-      for (const auto& [word, value] : neighbours)
+      for (const auto& [word, value] : neighbours) {
         io::write_row(out, {alignment.spaces[row].name, relation, word, io::Cell::small(value)});
+      }
     };
     const auto& epoch = found.epochs[row];
     add("near", epoch.nearest);

@@ -47,8 +47,9 @@ std::vector<Neighbour> nearest(const Eigen::ArrayXf& cosines, std::span<const st
                             [&](Index row) { return std::pair{-cosines[row], row}; });
   std::vector<Neighbour> found;
   found.reserve(best.size());
-  for (const auto row : best)
+  for (const auto row : best) {
     found.push_back({std::string{words[static_cast<std::size_t>(row)]}, std::min(cosines[row], 1.F)});
+  }
   return found;
 }
 

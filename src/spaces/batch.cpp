@@ -15,7 +15,8 @@ int pairs_of(const Training& training) { return training.is_cbow ? 1 : training.
 
 /// A drawn word stands for one and a half of an input's negatives at most. With fewer, their steps overshoot.
 std::size_t negatives_to_draw(const Training& training) {
-  return static_cast<std::size_t>(training.negatives * ((2 * pairs_of(training) + 2) / 3));
+  const int count = training.negatives * ((2 * pairs_of(training) + 2) / 3);
+  return static_cast<std::size_t>(count);
 }
 
 /// The commonest word takes all its steps of a batch from one place, so it must not have too many.
@@ -50,8 +51,9 @@ Chances::Chances(std::span<const std::uint64_t> counts, double subsample) {
     kept.push_back(chance * static_cast<double>(count));
   }
   negative = decltype(negative){weights};
-  for (const auto& own : {weights, kept})
+  for (const auto& own : {weights, kept}) {
     highest = std::max(highest, own.front() / std::reduce(own.begin(), own.end()));
+  }
 }
 
 Batcher::Batcher(const Chances& chances, const Training& training)

@@ -47,9 +47,10 @@ Usual usual_of(const MatrixXd& features, const ArrayXd& values) {
     const ArrayXd off = (values - usual.centre).abs();
     const double overall = std::max(maths::spread_by_median_deviation * median(off), least_spread);
     usual.spread = ArrayXd::Constant(values.size(), overall);
-    if (round > 1)
+    if (round > 1) {
       usual.spread = (spread_by_mean * regress(features, off, (weights > 0).cast<double>()))
                          .max(std::max(overall / 2, least_spread));
+    }
     weights = (1 - (off / (reach * usual.spread)).square()).max(0).square();
     usual.centre = regress(features, values, weights);
   }
@@ -129,8 +130,9 @@ std::vector<Drift> compare(const Side& from, const Side& to, double false_discov
     const auto other = static_cast<std::size_t>(found->second);
     auto& drift = drifts.emplace_back(from.words[row], from.range, to.range);
     drift.distance = distances(from.vectors.row(static_cast<Index>(row)), to.vectors.row(found->second))[0];
-    if (from.has_counts)
+    if (from.has_counts) {
       drift.uses = {static_cast<std::uint64_t>(from.uses[row]), static_cast<std::uint64_t>(to.uses[other])};
+    }
     rarity.push_back(1 / from.uses[row] + 1 / to.uses[other]);
     noise.push_back(from.noise[row] + to.noise[other]);
     roots.push_back(std::sqrt(drift.distance));

@@ -15,7 +15,7 @@
 namespace sensedrift::spaces {
 namespace {
 
-constexpr double first_rate = 0.025;
+constexpr double first_rate = 0.03;  // word2vec has 0.025, with which shared negatives learn a little less
 constexpr double last_rate = 0.0001;
 
 std::size_t lines_of(std::size_t floats) { return (floats + line - 1) / line; }
@@ -92,7 +92,7 @@ class Trainer {
     }
     stripe.width = stripe.slice_ends.back();
     if (training_.is_cbow) stripe.means.resize(2 * Batch::most_tiles * tile_words * stripe.width);
-    exchange(thread, stripe, [](auto all, auto own) { own = all; });
+    exchange(thread, stripe, [](const auto& all, auto&& own) { own = all; });
     return stripe;
   }
 
@@ -127,7 +127,7 @@ class Trainer {
         if (advance) advance(passages[index].words);
       }
     }
-    if (step()) exchange(thread, stripe, [](auto all, auto own) { all = own; });
+    if (step()) exchange(thread, stripe, [](auto&& all, const auto& own) { all = own; });
   }
 
   Weights& weights_;

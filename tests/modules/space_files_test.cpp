@@ -52,8 +52,9 @@ TEST(Ngrams, AreTheSameInAllLayoutsAndCountOnce) {
   const auto read = [&](const std::string& text) {
     std::vector<std::string> found;
     corpus::read_ngrams({scratch.write("file", text)}, [&](std::string_view, auto words, auto counts) {
-      for (const auto& [year, count] : counts)
+      for (const auto& [year, count] : counts) {
         found.push_back(fmt::format("{} {} {}", fmt::join(words, "+"), year, count));
+      }
     });
     return found;
   };

@@ -115,8 +115,9 @@ TEST_F(Word2vec, GivesTheSameBitsOnAnyThreadsAndForTextInAnyOrder) {
   for (const bool is_cbow : {false, true}) {
     const Training training{.is_cbow = is_cbow, .passes = 2};
     const auto expected = trained(text, 200, training).words;
-    for (const int threads : {2, 3, 4, 9})
+    for (const int threads : {2, 3, 4, 9}) {
       EXPECT_TRUE(trained(text, 200, training, threads).words == expected) << threads;
+    }
     EXPECT_TRUE(trained(reversed, 200, training).words == expected);
     EXPECT_FALSE(trained(text, 200, {.is_cbow = is_cbow, .passes = 2, .seed = 2}).words == expected);
   }

@@ -142,8 +142,9 @@ TEST_F(Spaces, TrainOnlyWhatIsNewOrDamaged) {
   EXPECT_EQ(spaces[1].at("status") + ", " + spaces[2].at("status"), "usable, too small");
   std::set<std::string> verdicts;
   for (const auto& row : parse_table(tables("run").at("drift.tsv"))) {
-    if (row.at("word") != "bank" && row.at("word") != "plant")
+    if (row.at("word") != "bank" && row.at("word") != "plant") {
       verdicts.insert(row.at("from_epoch") + row.at("to_epoch") + row.at("verdict"));
+    }
   }
   EXPECT_THAT(verdicts, ElementsAre("18501900noise", "18501950undecidable", "19001950undecidable"));
   EXPECT_THAT(refusal("sensedrift embed --corpus c/2000.txt --out short"), HasSubstr("no epoch has ten words"));

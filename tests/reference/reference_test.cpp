@@ -182,8 +182,9 @@ TEST_F(Reference, SpacesLoadInGensimAndComeBack) {
   for (const char* run : {"run", "back"}) {
     const auto rows = parse_table(tables_of(scratch / run).at("drift.tsv"));
     EXPECT_EQ(rows.size(), theirs.at("distances").size());
-    for (const auto& row : rows)
+    for (const auto& row : rows) {
       EXPECT_NEAR(std::stod(row.at("distance")), theirs.at("distances").at(row.at("word")), 1e-4);
+    }
   }
 }
 
