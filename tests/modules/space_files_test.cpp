@@ -29,21 +29,20 @@ TEST(Word2vecFiles, KeepEveryBitInBothNotations) {
 }
 
 TEST(Word2vecFiles, AreReadAsOtherProgramsWriteThem) {
-  for (const char* text : {"2 3\na 1 2 3\n1850 4 5 0.5\n", "a 1 2 3\n1850 4 5 0.5",
-                           "\xEF\xBB\xBF"
-                           "2 3\r\na 1 2 3 \r\n\r\n1850 4 5 5e-01 \r\n",
-                           "a\t1\t2\t3\n1850\t4\t5\t0.5\n", "4 3\na 1 2 3\nabsent 0 0 0\n1850 4 5 .5\na 9 9 9\n"}) {
+  for (const char* text :
+       {"2 3\na 1 2 3\n1850 4 5 0.5\n", "a 1 2 3\n1850 4 5 0.5", "\uFEFF2 3\r\na 1 2 3 \r\n\r\n1850 4 5 5e-01 \r\n",
+        "a\t1\t2\t3\n1850\t4\t5\t0.5\n", "4 3\na 1 2 3\nabsent 0 0 0\n1850 4 5 .5\na 9 9 9\n"}) {
     const auto space = space_in(text);
     EXPECT_THAT(space.words, ElementsAre("a", "1850")) << text;
     EXPECT_THAT(space.vectors, ElementsAre(1, 2, 3, 4, 5, 0.5)) << text;
   }
-  for (const auto& [text, cause] : {std::pair{"3 2\na 1 2\n", "its first line says 3"},
-                                    {"a 1 2\nb 1 2 3\n", "line 2"},
-                                    {"a 1 2\nb 1 nan\n", "no ordinary number"},
-                                    {"a 1,5 2,5\n", "line 1"},
-                                    {"9999999999 300\n", "may have"},
-                                    {"", "no vectors"}}) {
-    EXPECT_THAT(input_error([&] { space_in(text); }), HasSubstr(cause));
+  for (const auto& fault : {std::pair{"3 2\na 1 2\n", "its first line says 3"},
+                            {"a 1 2\nb 1 2 3\n", "line 2"},
+                            {"a 1 2\nb 1 nan\n", "no ordinary number"},
+                            {"a 1,5 2,5\n", "line 1"},
+                            {"9999999999 300\n", "may have"},
+                            {"", "no vectors"}}) {
+    EXPECT_THAT(input_error([&] { space_in(fault.first); }), HasSubstr(fault.second));
   }
 }
 
