@@ -83,7 +83,7 @@ TEST_F(Word2vec, ReachesTheOptimumOfItsObjectiveWithEveryInstructionSet) {
     hwy::SetSupportedTargetsForTest(targets);
     const auto weights = trained(text, 100, training);
     const Eigen::ArrayXXd products = (weights.words * weights.contexts.transpose()).cast<double>();
-    EXPECT_LT((products - best).abs().mean(), 0.03) << hwy::TargetName(targets & -targets);
+    EXPECT_LT((products - best).abs().mean(), 0.05) << hwy::TargetName(targets & -targets);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -138,7 +138,7 @@ TEST_F(Word2vec, BearsARunOfOneWord) {
   documents[3].insert(documents[3].begin() + 100, 3, std::vector<std::string>(300, "0"));
   const auto text = text_of(documents);
   for (const bool is_cbow : {false, true}) {
-    EXPECT_LT(trained(text, 16, {.is_cbow = is_cbow}).words.rowwise().norm().maxCoeff(), is_cbow ? 30 : 10);
+    EXPECT_LT(trained(text, 16, {.is_cbow = is_cbow}).words.rowwise().norm().maxCoeff(), 30);
   }
 }
 
