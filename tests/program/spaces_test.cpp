@@ -176,10 +176,17 @@ TEST_F(Spaces, OfEveryKindFindTheChange) {
 }
 
 TEST_F(Spaces, OfLemmasJoinTheirForms) {
+  const auto uses = [&] {
+    std::map<std::string, int> found;
+    for (const auto& row : parse_table(tables("run").at("drift.tsv")))
+      found[row.at("word")] = std::stoi(row.at("from_uses"));
+    return found;
+  };
   run("sed -i '1~2s/plant/plants/g' c/*; sensedrift align s.toml --out run");
-  EXPECT_THAT(neighbours("run plant --count 3")["1850 near"], Contains("plants"));
+  const auto of_words = uses();
   run("sensedrift align --out run --units lemmas");
-  EXPECT_THAT(tables("run").at("drift.tsv"), Not(HasSubstr("plants")));
+  EXPECT_EQ(uses().at("plant"), of_words.at("plant") + of_words.at("plants"));
+  EXPECT_FALSE(uses().contains("plants"));
 }
 
 TEST_F(Spaces, GoOutAndComeBackIn) {
