@@ -178,8 +178,9 @@ TEST_F(Spaces, OfEveryKindFindTheChange) {
 TEST_F(Spaces, OfLemmasJoinTheirForms) {
   const auto uses = [&] {
     std::map<std::string, int> found;
-    for (const auto& row : parse_table(tables("run").at("drift.tsv")))
+    for (const auto& row : parse_table(tables("run").at("drift.tsv"))) {
       found[row.at("word")] = std::stoi(row.at("from_uses"));
+    }
     return found;
   };
   run("sed -i '1~2s/plant/plants/g' c/*; sensedrift align s.toml --out run");
