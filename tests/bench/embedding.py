@@ -1,7 +1,6 @@
 """Times `embed`, `align` and `neighbours`, and scores the spaces beside gensim's and against planted changes."""
 
 import argparse
-import csv
 import itertools
 import os
 import random
@@ -20,7 +19,7 @@ import h5py
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
-from runs import call
+from runs import call, table
 
 Figures = Iterator[tuple[str, object]]
 Document = list[list[str]]
@@ -88,11 +87,6 @@ class Bench:
 
 def as_text(document: Document) -> str:
     return "".join(" ".join(sentence) + "\n" for sentence in document)
-
-
-def table(run: Path, name: str) -> list[dict[str, str]]:
-    with (run / "tables" / f"{name}.tsv").open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 class Race:

@@ -16,17 +16,12 @@ import numpy as np
 import numpy.typing as npt
 
 import planting
-from runs import call
+from runs import call, table
 
 Row = dict[str, str]
 Figures = Iterator[tuple[str, float]]
 Matrix = npt.NDArray[np.float64]
 DECADES = list(range(1810, 2010, 10))
-
-
-def table(run: Path, name: str) -> list[Row]:
-    with (run / "tables" / f"{name}.tsv").open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def words_in(run: Path, name: str) -> set[str]:

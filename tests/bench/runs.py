@@ -20,6 +20,11 @@ def call(*command: object) -> subprocess.CompletedProcess[str]:
     return done
 
 
+def table(run: Path, name: str) -> list[dict[str, str]]:
+    with (run / "tables" / f"{name}.tsv").open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
 def copy_corpus(source: Path, target: Path, every: int = 1, times: int = 1) -> Path:
     target.mkdir()
     for document in sorted(source.glob("*.txt"))[::every]:
@@ -81,7 +86,7 @@ class Run:
         call(self.programs / "sensedrift", "reduce", "--out", self.folder, "--senses", "fine")
         shares: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
         self.uses: dict[tuple[str, str], float] = defaultdict(float)
-        for row in csv.DictReader((self.folder / "tables/shares.tsv").read_text().splitlines(), delimiter="\t"):
+        for row in table(self.folder, "shares"):
             shares[row["word"], row["epoch"]][row["sense"]] = float(row["raw_share"])
             self.uses[row["word"], row["epoch"]] += float(row["count"])
         return shares
