@@ -1,4 +1,5 @@
-// Library kernels take 64 or 128 queries at a time, and a sentence has about 30. Here a warp takes 16, for one head.
+// Library kernels take 64 or 128 queries at a time, and a sentence has about 30. Here a warp takes 16, for one head,
+// and holds everything in registers.
 #include "encoder/cuda/kernels.hpp"
 #include "encoder/cuda/warps.cuh"
 
@@ -6,118 +7,150 @@ namespace sensedrift::encoder::cuda {
 namespace {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays, modernize-use-std-numbers): device code has neither
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-namespace wmma = nvcuda::wmma;
 
-using Left = wmma::fragment<wmma::matrix_a, tile_size, tile_size, tile_size, __half, wmma::row_major>;
-using Keys = wmma::fragment<wmma::matrix_b, tile_size, tile_size, tile_size, __half, wmma::col_major>;
-using Values = wmma::fragment<wmma::matrix_b, tile_size, tile_size, tile_size, __half, wmma::row_major>;
-using Sums = wmma::fragment<wmma::accumulator, tile_size, tile_size, tile_size, float>;
+// `multiply_add` gives rows r and r + 8 to the four lanes of group r.
+__device__ int group() { return lane() / 4; }
+__device__ int member() { return lane() % 4; }
 
-/// Which lane holds what of a fragment is not documented, so tiles pass through here. Lanes 2r and 2r + 1 take row r.
-struct Exchange {
-  alignas(32) float sums[tile_size * tile_size];
-  alignas(32) __half weights[tile_size * tile_size];
+template <int Count>
+struct alignas(Count * sizeof(__half)) Halves {
+  __half values[Count];
 
-  __device__ Chunk<float> own_part(const Sums& fragment) {
-    __syncwarp();
-    wmma::store_matrix_sync(sums, fragment, tile_size, wmma::mem_row_major);
-    __syncwarp();
-    return load<float>(sums, std::int64_t{lane()} * chunk_size);
-  }
-
-  __device__ void join(const Chunk<float>& part, Left& fragment) {
-    store<__half>(part, weights, std::int64_t{lane()} * chunk_size);
-    __syncwarp();
-    wmma::load_matrix_sync(fragment, weights, tile_size);
-  }
+  [[nodiscard]] __device__ __half2 pair(int first) const { return {values[first], values[first + 1]}; }
 };
 
-/// `Parts` is a head's width in tiles.
-template <int Parts>
-__device__ void attend_tile(const Attend& job, const Tile tile, int head, Exchange& exchange) {
-  const auto stride = static_cast<unsigned>(job.heads * job.head_width);
-  const auto place = [&](int row, int part) {
-    return std::int64_t{row} * stride + (head * job.head_width + part * tile_size);
-  };
-  const int own_column = lane() % 2 * chunk_size;
-  Left queries[Parts];
-  Sums outputs[Parts];
-#pragma unroll
-  for (int part = 0; part < Parts; ++part) {
-    wmma::load_matrix_sync(queries[part], static_cast<const __half*>(job.queries) + place(tile.query, part), stride);
-    wmma::fill_fragment(outputs[part], 0.0F);
-  }
-  const auto scores_from = [&](int key) {
-    Sums scores;
-    wmma::fill_fragment(scores, 0.0F);
-#pragma unroll
-    for (int part = 0; part < Parts; ++part) {
-      Keys keys;
-      wmma::load_matrix_sync(keys, static_cast<const __half*>(job.keys) + place(key, part), stride);
-      wmma::mma_sync(scores, queries[part], keys, scores);
-    }
-    auto own = exchange.own_part(scores);
-#pragma unroll
-    for (int at = 0; at < chunk_size; ++at) {
-      own.values[at] = key + own_column + at < tile.key_end ? own.values[at] : -1e30F;
-    }
-    return own;
-  };
+/// A product may take its columns in any order. They are so chosen that a lane reads and writes runs of neighbours.
+template <int Width>
+class Attention {
+ public:
+  __device__ Attention(const Attend& job, int head) : job_{job}, head_{head} {}
 
-  // Scoring twice is cheaper than rescaling the outputs whenever a higher score turns up.
-  float high = -1e30F;
-  for (int key = tile.key; key < tile.key_end; key += tile_size) {
-    const auto scores = scores_from(key);
-    for (const float score : scores.values) high = fmaxf(high, score);
-  }
-  high = fmaxf(high, __shfl_xor_sync(all_lanes, high, 1));
-  const float scale = 1.44269504F * rsqrtf(static_cast<float>(job.head_width));
-  float sum = 0;
-  for (int key = tile.key; key < tile.key_end; key += tile_size) {
-    auto own = scores_from(key);
-    for (float& value : own.values) sum += value = exp2f((value - high) * scale);
-    Left weights;
-    exchange.join(own, weights);
+  __device__ void attend(const Tile tile) {
+    Halves<chunk_size> queries[chunks][2];
 #pragma unroll
-    for (int part = 0; part < Parts; ++part) {
-      Values values;
-      wmma::load_matrix_sync(values, static_cast<const __half*>(job.values) + place(key, part), stride);
-      wmma::mma_sync(outputs[part], weights, values, outputs[part]);
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      for (int half = 0; half < 2; ++half) queries[chunk][half] = part_of(job_.queries, tile.query + 8 * half, chunk);
+    }
+    for (int key = tile.key; key < tile.key_end; key += tile_size) {
+      float scores[2][4]{};
+      score(queries, key, scores[0]);
+      score(queries, key + 8, scores[1]);
+      weigh(scores, tile.key_end - key);
+      add_values(scores[0], key);
+      add_values(scores[1], key + 8);
+    }
+#pragma unroll
+    for (int half = 0; half < 2; ++half) write(half, tile.query + 8 * half + group(), tile.query_end);
+  }
+
+ private:
+  static constexpr int chunks = Width / (4 * chunk_size);
+  static constexpr int parts = Width / 8;
+  static constexpr float never = -1e30F;
+
+  [[nodiscard]] __device__ std::int64_t place(int row, int column) const {
+    return (std::int64_t{row} * job_.heads + head_) * Width + column;
+  }
+
+  template <int Count>
+  __device__ Halves<Count> read(const void* matrix, int row, int column) const {
+    return *reinterpret_cast<const Halves<Count>*>(static_cast<const __half*>(matrix) + place(row, column));
+  }
+
+  __device__ Halves<chunk_size> part_of(const void* matrix, int first_row, int chunk) const {
+    return read<chunk_size>(matrix, first_row + group(), (4 * chunk + member()) * chunk_size);
+  }
+
+  /// Against eight keys.
+  __device__ void score(const Halves<chunk_size> (&queries)[chunks][2], int key, float (&scores)[4]) const {
+#pragma unroll
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      const auto keys = part_of(job_.keys, key, chunk);
+#pragma unroll
+      for (int at = 0; at < chunk_size; at += 2) {
+        multiply_add(queries[chunk][0].pair(at), queries[chunk][1].pair(at), keys.pair(at), scores);
+      }
     }
   }
-  const float factor = 1 / (sum + __shfl_xor_sync(all_lanes, sum, 1));
-  const int row = tile.query + lane() / 2;
-#pragma unroll
-  for (int part = 0; part < Parts; ++part) {
-    auto own = exchange.own_part(outputs[part]);
-    for (float& value : own.values) value *= factor;
-    if (row < tile.query_end && job.out_in_fp8) store<__nv_fp8_e4m3>(own, job.out, place(row, part) + own_column);
-    if (row < tile.query_end && !job.out_in_fp8) store<__half>(own, job.out, place(row, part) + own_column);
-  }
-}
 
-template <int Parts>
+  /// Turns scores into weights beside the highest so far, and brings the sums to the same scale.
+  __device__ void weigh(float (&scores)[2][4], int keys_left) {
+    const float scale = 1.44269504F * rsqrtf(Width);
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      const auto own = [&](int at) -> float& { return scores[at / 2][2 * half + at % 2]; };
+      float high = highs_[half];
+#pragma unroll
+      for (int at = 0; at < 4; ++at) {
+        own(at) = at / 2 * 8 + 2 * member() + at % 2 < keys_left ? own(at) * scale : never;
+        high = fmaxf(high, own(at));
+      }
+      for (int distance = 1; distance < 4; distance *= 2) {
+        high = fmaxf(high, __shfl_xor_sync(all_lanes, high, distance));
+      }
+      const float kept = exp2f(highs_[half] - high);
+      highs_[half] = high;
+      sums_[half] *= kept;
+#pragma unroll
+      for (int at = 0; at < 4; ++at) sums_[half] += own(at) = exp2f(own(at) - high);
+#pragma unroll
+      for (int at = 0; at < 2 * parts; ++at) outputs_[at / 2][2 * half + at % 2] *= kept;
+    }
+  }
+
+  /// Of eight keys.
+  __device__ void add_values(const float (&weights)[4], int key) {
+    const auto even = read<parts>(job_.values, key + 2 * member(), group() * parts);
+    const auto odd = read<parts>(job_.values, key + 2 * member() + 1, group() * parts);
+    const __half2 upper{static_cast<__half>(weights[0]), static_cast<__half>(weights[1])};
+    const __half2 lower{static_cast<__half>(weights[2]), static_cast<__half>(weights[3])};
+#pragma unroll
+    for (int part = 0; part < parts; ++part) {
+      multiply_add(upper, lower, {even.values[part], odd.values[part]}, outputs_[part]);
+    }
+  }
+
+  __device__ void write(int half, int row, int row_end) {
+    float sum = sums_[half];
+    for (int distance = 1; distance < 4; distance *= 2) sum += __shfl_xor_sync(all_lanes, sum, distance);
+    if (row >= row_end) return;
+    const float factor = 1 / sum;
+#pragma unroll
+    for (int first = 0; first < 2 * parts; first += chunk_size) {
+      Chunk<float> own{};
+#pragma unroll
+      for (int at = 0; at < chunk_size; ++at) {
+        own.values[at] = factor * outputs_[(first + at) % parts][2 * half + (first + at) / parts];
+      }
+      const auto start = place(row, 2 * parts * member() + first);
+      if (job_.out_in_fp8) {
+        store<__nv_fp8_e4m3>(own, job_.out, start);
+      } else {
+        store<__half>(own, job_.out, start);
+      }
+    }
+  }
+
+  Attend job_;
+  int head_;
+  float highs_[2]{never, never};
+  float sums_[2]{};
+  float outputs_[parts][4]{};
+};
+// NOLINTEND(modernize-avoid-c-arrays, modernize-use-std-numbers)
+
+template <int Width>
 __global__ void attend(Attend job) {
-  __shared__ Exchange exchanges[warps_per_block];
   const int number = warp_number();
   if (number >= job.tile_count * job.heads) return;
-  // Neighbouring warps take tiles of one sentence and head, and so share its keys in the cache.
-  attend_tile<Parts>(job, job.tiles[number % job.tile_count], number / job.tile_count, exchanges[threadIdx.y]);
+  // Neighbouring warps take the heads of one tile, and so read whole rows between them.
+  Attention<Width>{job, number % job.heads}.attend(job.tiles[number / job.heads]);
 }
-#else
-/// Cards without tensor cores use libtorch's attention.
-template <int Parts>
-__global__ void attend(Attend /*job*/) {
-  __trap();
-}
-#endif
-// NOLINTEND(modernize-avoid-c-arrays, modernize-use-std-numbers)
 
 }  // namespace
 
 void launch(const Attend& job, void* stream) {
-  start_warps(job.head_width == 4 * tile_size ? attend<4> : attend<2>, job, job.tile_count * job.heads, stream);
+  start_warps(job.head_width == 64 ? attend<64> : attend<32>, job, job.tile_count * job.heads, stream);
 }
 
 }  // namespace sensedrift::encoder::cuda

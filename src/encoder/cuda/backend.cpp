@@ -227,7 +227,7 @@ class Backend::Pass {
 }  // namespace
 
 std::unique_ptr<Encoder> load_on(const Request& request, at::Device device) {
-  constexpr int volta = 70;
+  constexpr int turing = 75;
   constexpr int ampere = 80;
   constexpr int ada = 89;
   const bool in_fp8 = request.precision == Precision::fp8;
@@ -237,7 +237,7 @@ std::unique_ptr<Encoder> load_on(const Request& request, at::Device device) {
   const auto head_width = shape.width / shape.heads;
   const int capability = compute_capability(device);
   const bool has_short_attention =
-      weights.element() == Element::fp16 && capability >= volta && (head_width == 32 || head_width == 64);
+      weights.element() == Element::fp16 && capability >= turing && (head_width == 32 || head_width == 64);
   if ((request.precision == Precision::bf16 && capability < ampere) ||
       (in_fp8 && (capability < ada || !has_short_attention))) {
     throw InputError{fmt::format("this GPU cannot run this model in {}.", name_of(request.precision)),
