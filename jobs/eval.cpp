@@ -11,6 +11,7 @@
 #include "sensedrift/eval/change.hpp"
 #include "sensedrift/eval/clusters.hpp"
 #include "sensedrift/eval/dwug.hpp"
+#include "sensedrift/eval/induced.hpp"
 #include "sensedrift/eval/uses.hpp"
 #include "sensedrift/eval/words.hpp"
 #include "sensedrift/eval/wsd.hpp"
@@ -96,12 +97,15 @@ void evaluate_change(const Call& call, ranks::World& world) {
   values.set("corpus", chosen[1], {});
   values.set("words", fmt::format("{}", fmt::join(std::span{chosen}.subspan(2), ",")), {});
   values.set("repeats", "keep", {});
+  const bool induces = call.arguments[0] == "induce";
+  if (induces) values.set("induce", "all", {});
+  if (induces && !values.has("inventory")) values.set("inventory", "none", {});
   Study study{config::Settings{values}, world.placement()};
-  pipeline::prepare(study, world, pipeline::Rescan::if_files_changed);
-  pipeline::tag(study, world);
+  pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
   world.on_first([&] {
-    pipeline::reduce(study);
-    eval::score_change(std::cout, ratings, query::RunView{study.folder()});
+    query::RunView run{study.folder()};
+    if (induces) eval::score_induced(std::cout, call.arguments[1], run);
+    eval::score_change(std::cout, ratings, run);
   });
 }
 
@@ -121,7 +125,7 @@ constexpr auto evaluations = std::to_array<Evaluation>({{"wsd", 2, evaluate_sens
                                                         {"change", 2, evaluate_run}});
 
 void evaluate(const Call& call, ranks::World& world) {
-  if (call.arguments[0] == "change" && call.arguments.size() == 2) return evaluate_change(call, world);
+  if (is_among(call.arguments[0], "change induce") && call.arguments.size() == 2) return evaluate_change(call, world);
   world.on_first([&] {
     const auto arguments = std::span{call.arguments}.subspan(1);
     const auto* found = std::ranges::find_if(evaluations, [&](const Evaluation& evaluation) {
@@ -141,12 +145,14 @@ void evaluate(const Call& call, ranks::World& world) {
 
 Job eval_job() {
   auto options = tagger_options();
-  options.insert(options.end(), {"compounds", "senses", "groups", "out"});
+  options.insert(options.end(), {"compounds", "senses", "groups", "out", "induce", "sample-model"});
   return {"eval",
-          {"change|uses|wsd|examples|groups|precision|words", "[DATA]", "[KEY|DIR]"},
+          {"change|induce|uses|wsd|examples|groups|precision|words", "[DATA]", "[KEY|DIR]"},
           "Score the ranking of change, the tagger, or the finding of words, against what people judged",
           "sensedrift eval change dwug_en                                   rated uses of two periods\n  "
           "sensedrift eval change ratings.tsv runs/demo                     a run, against a table of ratings\n  "
+          "sensedrift eval induce dwug_en                                   the same, and their clusters, without an "
+          "inventory\n  "
           "sensedrift eval uses checked.tsv [runs/demo]                     a filled table of uses\n  "
           "sensedrift eval wsd senseval2.data.xml senseval2.gold.key.txt    sense-tagged text\n  "
           "sensedrift eval examples --inventory senses.xlsx                 held-out dictionary examples\n  "

@@ -9,6 +9,7 @@ void fetch(const Call& call, ranks::World& world) {
   world.on_first([&] {
     pipeline::Study study{config::Settings{call.values}, world.placement()};
     std::cout << study.model().string() << '\n';
+    if (!study.settings().sample_model.empty()) std::cout << study.sample_model().string() << '\n';
   });
 }
 
@@ -19,7 +20,7 @@ Job fetch_job() {
           {},
           "Download the model, so that runs need no network, and print its folder",
           "sensedrift fetch --model bert-base-cased",
-          {"model", "language"},
+          {"model", "sample-model", "language"},
           {},
           fetch};
 }

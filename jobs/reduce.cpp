@@ -28,14 +28,13 @@ void refuse_other_tags(const config::Values& given) {
 
 void reduce(const Call& call, ranks::World& world) {
   const bool from_counts = call.values.has("counts");
-  const pipeline::Study study{from_counts ? config::Settings{call.values} : continued(call, world), world.placement()};
+  pipeline::Study study{from_counts ? config::Settings{call.values} : continued(call, world), world.placement()};
+  const bool by_thesaurus = !from_counts && study.settings().induce == config::Induce::thesaurus;
+  if (!from_counts) world.on_first([&] { refuse_other_tags(call.values); });
+  if (by_thesaurus) pipeline::induce_by_thesaurus(study, world);
   world.on_first([&] {
-    if (from_counts) {
-      pipeline::reduce_counts(study);
-    } else {
-      refuse_other_tags(call.values);
-      pipeline::reduce(study);
-    }
+    if (from_counts) pipeline::reduce_counts(study);
+    if (!from_counts && !by_thesaurus) pipeline::reduce(study);
     print_outcome(study);
   });
 }

@@ -10,25 +10,22 @@ namespace {
 void run(const Call& call, ranks::World& world) {
   pipeline::Study study{started_or_continued(call, world), world.placement()};
   const auto& settings = study.settings();
-  const bool has_sentences =
-      (settings.spaces.empty() || !settings.corpus.empty()) && !pipeline::has_ngrams(settings, world);
-  if (has_sentences) {
-    pipeline::prepare(study, world, pipeline::Rescan::if_files_changed);
-    pipeline::tag(study, world);
-    world.on_first([&] {
-      pipeline::reduce(study);
-      print_outcome(study);
-    });
+  const bool finds_senses =
+      settings.induce == config::Induce::thesaurus ||
+      ((settings.spaces.empty() || !settings.corpus.empty()) && !pipeline::has_ngrams(settings, world));
+  if (finds_senses) {
+    pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
+    world.on_first([&] { print_outcome(study); });
   }
-  const bool has_spaces = (settings.has_spaces() || !has_sentences) && pipeline::embed(study, world);
-  if (!has_spaces && !has_sentences) throw pipeline::too_little_text(settings);
+  const bool has_spaces = (settings.has_spaces() || !finds_senses) && pipeline::embed(study, world);
+  if (!has_spaces && !finds_senses) throw pipeline::too_little_text(settings);
   world.on_first([&] {
     if (!has_spaces) {
       if (settings.has_spaces()) note("No epoch has enough text for a word2vec space.");
       return pipeline::drop_alignment(study);
     }
     pipeline::align(study);
-    if (has_sentences) std::cout << '\n';
+    if (finds_senses) std::cout << '\n';
     print_drift(study);
   });
 }

@@ -7,8 +7,10 @@ namespace sensedrift::jobs {
 namespace {
 
 void show(const Call& call, ranks::World& world) {
-  world.on_first(
-      [&] { query::print_history(std::cout, query::RunView{store::RunFolder{call.arguments[0]}}, call.arguments[1]); });
+  world.on_first([&] {
+    query::RunView run{store::RunFolder{call.arguments[0]}};
+    query::print_history(std::cout, run, call.arguments[1]);
+  });
 }
 
 }  // namespace

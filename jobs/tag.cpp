@@ -6,8 +6,12 @@ namespace {
 
 void tag(const Call& call, ranks::World& world) {
   pipeline::Study study{continued(call, world), world.placement()};
+  if (study.settings().induce == config::Induce::thesaurus) {
+    throw InputError{"--induce thesaurus tags nothing.", "Use sensedrift induce, or give --induce auto."};
+  }
   pipeline::prepare(study, world, pipeline::Rescan::if_settings_changed);
   pipeline::tag(study, world);
+  pipeline::induce(study, world, pipeline::Proposals::if_at_hand);
 }
 
 }  // namespace

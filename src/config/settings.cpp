@@ -69,10 +69,16 @@ void check(const Settings& settings) {
                        "Give a lower number."};
     }
   }
+  if (settings.method == Method::paper &&
+      (settings.induce == Induce::all || settings.induce == Induce::thesaurus || !settings.sample_model.empty())) {
+    throw InputError{"--method paper takes all senses from an inventory, and all vectors from one model.",
+                     "Leave out --induce and --sample-model, or give --method robust."};
+  }
   if (settings.dimensions < 2) throw InputError{"a space needs two --dimensions or more.", "The usual number is 300."};
-  if (settings.starts_from_previous && (settings.seeds > 1 || settings.vectors == Vectors::cooccurrence)) {
+  if (settings.starts_from_previous &&
+      (settings.seeds > 1 || settings.vectors == Vectors::cooccurrence || settings.vectors == Vectors::thesaurus)) {
     throw InputError{"--start previous follows one training through the epochs.",
-                     "Leave out --seeds and --vectors cooccurrence, or give --start fresh."};
+                     "Leave out --seeds and --vectors, or give --start fresh."};
   }
 }
 
@@ -109,6 +115,8 @@ Settings::Settings(const Values& given)
       inventories{listed(given["inventory"], "\n")},
       corrections{given["corrections"]},
       method{chosen<Method>(given, "method")},
+      induce{chosen<Induce>(given, "induce")},
+      sample_model{unless_none(given["sample-model"])},
       layers{parse_number<int>(given["layers"])},
       precision{chosen<Precision>(given, "precision")},
       device{chosen<Device>(given, "device")},
@@ -129,6 +137,7 @@ Settings::Settings(const Values& given)
       focus{given["focus"]},
       vectors{chosen<Vectors>(given, "vectors")},
       on_lemmas{given["units"] == "lemmas"},
+      on_senses{given["units"] == "senses"},
       dimensions{std::stoi(given["dimensions"])},
       window{std::stoi(given["window"])},
       negatives{std::stoi(given["negatives"])},

@@ -21,6 +21,8 @@ std::optional<double> parse_rating(std::string cell) {
   return parse_number<double>(cell);
 }
 
+}  // namespace
+
 fs::path ratings_in(const fs::path& folder) {
   for (const auto* name : {"stats/opt/stats_groupings", "stats/stats_groupings"}) {
     for (const auto* extension : {".csv", ".tsv"}) {
@@ -30,8 +32,6 @@ fs::path ratings_in(const fs::path& folder) {
   throw InputError{folder.string() + " has no stats/opt/stats_groupings.csv.",
                    "Give a folder in the DWUG layout, or a table of ratings and a run."};
 }
-
-}  // namespace
 
 Ratings read_ratings(const fs::path& path) {
   const auto file = fs::is_directory(path) ? ratings_in(path) : path;

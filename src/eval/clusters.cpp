@@ -15,13 +15,11 @@ namespace sensedrift::eval {
 namespace {
 
 void add_word(TestSet& test_set, const std::filesystem::path& folder, const std::string& name) {
-  StringMap<std::string> clusters;
-  io::read_table(folder / "clusters/opt" / (name + ".csv"), {"identifier", "cluster"},
-                 [&](const io::Cells& cells, const auto& /*row*/) { clusters[cells[0]] = cells[1]; });
+  const auto clusters = read_dwug_clusters(folder, name);
   const DwugName word{name};
   for (auto& use : read_dwug_uses(folder / "data" / name / "uses.csv")) {
     const auto cluster = clusters.find(use.identifier);
-    if (cluster == clusters.end() || cluster->second == "-1") continue;
+    if (cluster == clusters.end()) continue;
     test_set.push_back({std::move(use.sentence), {{use.word, word.pos, word.lemma, {cluster->second}}}});
   }
 }
@@ -39,17 +37,20 @@ TestSet read_dwug(const std::filesystem::path& folder) {
 }
 
 void score_clusters(std::ostream& out, const std::vector<Answer>& answers) {
-  std::map<std::string, std::vector<std::pair<std::string, std::string>>> by_word;
+  Labellings by_word;
   for (const auto& answer : answers) {
     by_word[answer.word->lemma].emplace_back(answer.word->keys.front(),
                                              answer.group.empty() ? "" : std::ranges::min(answer.group)->key);
   }
+  for (const auto& [word, labels] : by_word) fmt::print(out, "{}\t{:.3f}\n", word, maths::adjusted_rand_index(labels));
+  print_agreement(out, by_word);
+}
+
+void print_agreement(std::ostream& out, const Labellings& by_word) {
   std::array<double, 2> sums{};
   std::array<double, 2> counts{};
   for (std::size_t half = 0; const auto& [word, labels] : by_word) {
-    const double index = maths::adjusted_rand_index(labels);
-    fmt::print(out, "{}\t{:.3f}\n", word, index);
-    sums.at(half) += index;
+    sums.at(half) += maths::adjusted_rand_index(labels);
     ++counts.at(half);
     half = 1 - half;
   }

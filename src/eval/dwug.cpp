@@ -93,7 +93,19 @@ std::vector<DwugUse> read_dwug_uses(const std::filesystem::path& file) {
   return uses;
 }
 
-std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, const std::filesystem::path& corpus) {
+StringMap<std::string> read_dwug_clusters(const std::filesystem::path& folder, const std::string& name) {
+  StringMap<std::string> clusters;
+  for (const auto* extension : {".csv", ".tsv"}) {
+    const auto file = folder / "clusters/opt" / (name + extension);
+    if (!exists(file)) continue;
+    io::read_table(file, {"identifier", "cluster"}, [&](const io::Cells& cells, const auto& /*row*/) {
+      if (cells[1] != "-1") clusters[cells[0]] = cells[1];
+    });
+  }
+  return clusters;
+}
+
+DwugPeriods read_dwug_periods(const std::filesystem::path& folder) {
   std::map<std::string, std::vector<DwugUse>> words;
   std::set<std::string> periods;
   for (const auto* extension : {".csv", ".tsv"}) {
@@ -106,18 +118,26 @@ std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, 
     throw InputError{folder.string() + " has no uses of two periods.",
                      "Give the folder that holds data/WORD/uses.csv."};
   }
+  for (auto& [name, uses] : words) {
+    std::erase_if(uses, [&](const DwugUse& use) {
+      return use.grouping != *periods.begin() && use.grouping != *periods.rbegin();
+    });
+  }
+  return {*periods.begin(), *periods.rbegin(), std::move(words)};
+}
+
+std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, const std::filesystem::path& corpus) {
+  const auto periods = read_dwug_periods(folder);
   std::vector<std::string> lemmas;
   write_file(corpus, [&](std::ostream& out) {
-    for (std::size_t document = 0; const auto& [name, uses] : words) {
+    for (std::size_t document = 0; const auto& [name, uses] : periods.words) {
       const DwugName word{name};
       if (std::ranges::count(lemmas, word.lemma) > 0) {
         throw InputError{fmt::format("{} has \"{}\" twice.", folder.string(), word.lemma), "Score the two apart."};
       }
       lemmas.push_back(word.lemma);
       for (const auto& use : uses) {
-        if (use.grouping != *periods.begin() && use.grouping != *periods.rbegin()) continue;
-        fmt::print(out, "# newdoc id = use-{}\n# year = {}\n", ++document,
-                   use.grouping == *periods.begin() ? 1900 : 1910);
+        fmt::print(out, "# newdoc id = use-{}\n# year = {}\n", ++document, use.grouping == periods.first ? 1900 : 1910);
         write_sentence(out, use, word);
       }
     }

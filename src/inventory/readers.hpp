@@ -31,7 +31,4 @@ Dictionary read_wiktextract(const std::filesystem::path& file, const std::string
 /// A user's table or workbook.
 Dictionary read_sense_table(const std::filesystem::path& file);
 
-/// "take_place%" for "Take place": how the key of each of its senses starts.
-std::string key_prefix(std::string_view lemma);
-
 }  // namespace sensedrift::inventory

@@ -34,8 +34,7 @@ Points first_centroids(const Eigen::Ref<const Points>& points, Index clusters, s
 
 }  // namespace
 
-Clustering kmeans(const Eigen::Ref<const Points>& points, Index clusters, std::uint64_t seed) {
-  constexpr int most_rounds = 50;
+Clustering kmeans(const Eigen::Ref<const Points>& points, Index clusters, std::uint64_t seed, int most_rounds) {
   Clustering found{first_centroids(points, std::min(clusters, points.rows()), seed), {}};
   for (int round = 0; round < most_rounds; ++round) {
     const Points cosines = points * found.centroids.transpose();

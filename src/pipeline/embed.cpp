@@ -39,13 +39,6 @@ bool has_current_spaces(const Study& study) {
          std::ranges::all_of(list->spaces, [&](const SpaceEntry& entry) { return fs::exists(folder.space(entry.id)); });
 }
 
-spaces::EpochText text_of(const Study& study, const EpochSource& source, std::size_t epoch, int threads) {
-  spaces::TextWriter writer{study.folder().scratch() / "epoch.scratch"};
-  source.read(epoch, writer, threads);
-  return std::move(writer).finish(static_cast<std::uint64_t>(study.settings().min_count),
-                                  static_cast<std::size_t>(study.settings().vocabulary));
-}
-
 /// The content words with the highest mean share of an epoch.
 std::vector<std::string> common_contexts(Study& study, ranks::Crew& crew, const EpochSource& source) {
   struct WordShare {
@@ -84,7 +77,13 @@ spaces::Recipe recipe_for(const config::Settings& settings, std::size_t epochs) 
                                   settings.passes,
                                   settings.subsample,
                                   static_cast<std::uint64_t>(settings.seed)};
-  return {training, settings.dimensions, settings.seeds, epochs > 1, settings.starts_from_previous};
+  return {training,
+          settings.dimensions,
+          settings.seeds,
+          epochs > 1,
+          settings.starts_from_previous,
+          {},
+          settings.vectors == config::Vectors::thesaurus};
 }
 
 class Embedding {
@@ -190,6 +189,13 @@ class Embedding {
 
 }  // namespace
 
+spaces::EpochText text_of(const Study& study, const EpochSource& source, std::size_t epoch, int threads) {
+  spaces::TextWriter writer{study.folder().scratch() / "epoch.scratch"};
+  source.read(epoch, writer, threads);
+  return std::move(writer).finish(static_cast<std::uint64_t>(study.settings().min_count),
+                                  static_cast<std::size_t>(study.settings().vocabulary));
+}
+
 bool has_ngrams(const config::Settings& settings, ranks::World& world) {
   if (settings.format != config::Format::automatic) return settings.format == config::Format::ngrams;
   return ranks::Crew{world, 1, {}}.from_first(
@@ -214,7 +220,9 @@ bool embed(Study& study, ranks::World& world) {
   const auto source = settings.spaces.empty() ? settings.corpus : settings.spaces;
   if (crew.from_first([&] { return !fs::exists(source) && has_current_spaces(study); })) return true;
   const auto text = [&] {
-    return has_ngrams(settings, world) ? ngram_source(study, crew) : sentence_source(study, crew);
+    if (!has_ngrams(settings, world)) return sentence_source(study, crew);
+    if (settings.on_senses) throw InputError{"n-grams are not tagged, so they have no senses.", "Give --units words."};
+    return ngram_source(study, crew);
   };
   auto list = settings.spaces.empty() ? Embedding{study, crew, text()}.run() : import_spaces(study, crew);
   crew.clear();

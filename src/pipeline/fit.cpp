@@ -10,20 +10,6 @@ namespace {
 
 constexpr auto not_planned = store::PlannedBlock::not_planned;
 
-/// Where each run of words that is read at once starts, and where the last ends.
-std::vector<std::size_t> batches_of(const Tags& tags) {
-  constexpr std::uint64_t most_uses = 1'000'000;
-  constexpr std::size_t most_words = 64;
-  std::vector<std::size_t> starts{0};
-  for (std::size_t word = 1; word <= tags.words.size(); ++word) {
-    if (word == tags.words.size() || word - starts.back() == most_words ||
-        tags.words[word].first_use - tags.words[starts.back()].first_use >= most_uses) {
-      starts.push_back(word);
-    }
-  }
-  return starts;
-}
-
 void fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<const TaggedUse> uses,
               trends::Findings& findings) {
   const auto& word = tags.words[row];
@@ -33,6 +19,7 @@ void fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<c
     const auto sense = std::ranges::find(senses, group.key, &Sense::key);
     tally.vectors.push_back(sense == senses.end() ? std::span<const float>{} : merge.table.vector_of(*sense));
   }
+  if (merge.is_induced(word.word)) tally.doubts = trends::doubts_of(tally.uses);
   findings.add(row, std::move(tally));
 }
 
@@ -53,7 +40,7 @@ std::vector<const store::PlannedBlock*> scored_blocks(const Merge& merge, std::s
                                [&](const SectionEntry& section) { return is_scored[section.document]; });
   };
   std::vector<const store::PlannedBlock*> blocks;
-  for (const auto& block : merge.survey.blocks) {
+  for (const auto& block : merge.sampled().blocks) {
     if (std::ranges::any_of(block.shards, has_scored)) blocks.push_back(&block);
   }
   return blocks;
@@ -61,12 +48,12 @@ std::vector<const store::PlannedBlock*> scored_blocks(const Merge& merge, std::s
 
 void add_vectors(const Merge& merge, std::span<trends::Findings> findings) {
   const auto blocks = scored_blocks(merge, findings);
-  const auto width = merge.table.width();
   Progress progress{"Comparing vectors", blocks.size()};
   parallel_for(blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
     const auto& planned = *blocks[number];
     const auto block = store::read_or_set_aside<store::SampledUses>(planned.file);
     for (std::size_t row = 0; row < block.samples.size(); ++row) {
+      const auto width = block.vectors.size() / block.samples.size();
       const auto& use = block.uses.at(block.samples[row].use);
       const auto target = planned.targets[use.target];
       const auto shard = planned.shards[use.shard];
@@ -82,10 +69,23 @@ void add_vectors(const Merge& merge, std::span<trends::Findings> findings) {
 
 }  // namespace
 
+std::vector<std::size_t> batches_of(std::span<const TaggedWord> words) {
+  constexpr std::uint64_t most_uses = 1'000'000;
+  constexpr std::size_t most_words = 64;
+  std::vector<std::size_t> starts{0};
+  for (std::size_t word = 1; word <= words.size(); ++word) {
+    if (word == words.size() || word - starts.back() == most_words ||
+        words[word].first_use - words[starts.back()].first_use >= most_uses) {
+      starts.push_back(word);
+    }
+  }
+  return starts;
+}
+
 void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
                std::span<trends::Findings> findings) {
   for (auto& part : findings) part.set_words(tags);
-  const auto starts = batches_of(tags);
+  const auto starts = batches_of(tags.words);
   {
     Progress progress{"Fitting trends", starts.size() - 1};
     parallel_for(starts.size() - 1, merge.threads, [&](std::size_t batch) {

@@ -8,6 +8,7 @@
 
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/induction/word.hpp"
 #include "sensedrift/pipeline/verdicts.hpp"
 #include "sensedrift/store/spill.hpp"
 
@@ -21,6 +22,18 @@ struct Buckets {
   std::vector<std::size_t> of_target;
   std::deque<store::Spill<Use>> spills;
 };
+
+std::vector<Use> uses_in(const store::PlannedBlock& planned, const Merge& merge) {
+  const auto is_induced = [&](std::uint32_t target) {
+    return target != not_planned && merge.is_induced(merge.plan.targets[target]);
+  };
+  if (planned.is_labelled || std::ranges::none_of(planned.targets, is_induced)) {
+    return store::read_or_set_aside<std::vector<Use>>(planned.file);
+  }
+  auto block = store::read_or_set_aside<Block>(planned.file);
+  induction::label(block, *merge.induction);
+  return std::move(block.uses);
+}
 
 Buckets sort_into_buckets(const Merge& merge) {
   Buckets buckets;
@@ -37,7 +50,7 @@ Buckets sort_into_buckets(const Merge& merge) {
   std::mutex mutex;
   parallel_for(merge.survey.blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
     const auto& planned = merge.survey.blocks[number];
-    auto uses = store::read_or_set_aside<std::vector<Use>>(planned.file);
+    auto uses = uses_in(planned, merge);
     const std::scoped_lock lock{mutex};
     for (auto& use : uses) {
       use.target = planned.targets.at(use.target);

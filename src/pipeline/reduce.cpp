@@ -8,7 +8,10 @@
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/induction/new_senses.hpp"
+#include "sensedrift/pipeline/counting.hpp"
 #include "sensedrift/pipeline/fit.hpp"
+#include "sensedrift/pipeline/publish.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/store/tables.hpp"
 #include "sensedrift/trends/counts_file.hpp"
@@ -18,23 +21,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same blocks and settings give other results.
-constexpr int revision = 7;
-
-InputError unfinished(const store::RunFolder& folder, const std::string& cause) {
-  return {cause,
-          fmt::format("sensedrift run --out {} does what is left, and keeps what is done.", folder.root().string())};
-}
-
-void check_complete(const store::RunFolder& folder, const Plan& plan, const store::Survey& survey) {
-  if (!survey.unusable.empty()) {
-    throw unfinished(folder,
-                     fmt::format("{} {}.", survey.unusable.front().file.string(), survey.unusable.front().reason));
-  }
-  if (const auto missing = plan.shards.size() - survey.finished_shards(); missing > 0) {
-    throw unfinished(folder,
-                     fmt::format("{} of {} are not tagged yet.", missing, count_of(plan.shards.size(), "shard")));
-  }
-}
+constexpr int revision = 8;
 
 /// The first is for all documents that count; the others are for the values of the --split column.
 std::vector<trends::Findings> findings_for(const Catalog& catalog, const trends::Timeline& timeline,
@@ -77,37 +64,24 @@ Tags current_tags(const Merge& merge, const store::RunFolder& folder, std::uint6
   return tags;
 }
 
-std::uint64_t tags_hash(const config::Settings& settings, const Catalog& catalog, const SenseTable& table) {
+std::uint64_t tags_hash(const config::Settings& settings, const Catalog& catalog, const Counting& counting) {
+  const auto& table = counting.table;
   Hasher hasher;
   hasher.add(revision).add(catalog.made_from).add(catalog.files_hash).add(table.plan).add(table.made_from);
   hasher.add(settings.fine_senses);
+  if (!counting.induction.found.senses.empty()) hasher.add(counting.induction.asked).add(counting.induction.samples);
   for (const auto& file : {settings.groups, settings.checked}) {
     file.empty() ? hasher.add(0) : hasher.add_file(file);
   }
   return hasher.value();
 }
 
-void note_gaps(const Results& results) {
-  std::map<std::string, std::vector<std::string>> words;
-  for (const auto& word : results.words) words[word.status()].push_back(word.word);
-  if (std::ranges::all_of(results.senses, [](const auto& sense) { return sense.key == other_sense; })) {
-    words.erase("no senses");
-  }
-  for (const auto& [status, remark] : {std::pair{"absent", "Absent from the corpus"},
-                                       {"no senses", "Used, but never in a sense of their own"},
-                                       {"one epoch", "In one epoch only, so without a trend"}}) {
-    if (words.contains(status)) note(fmt::format("{}: {}", remark, some_of(words[status])));
-  }
-  const auto with_one = std::ranges::count(results.epochs, 1, &Epoch::documents);
-  if (results.is_tested() && (with_one == 2 || with_one == 3) &&
-      std::ranges::all_of(results.epochs, [](const Epoch& epoch) { return epoch.documents <= 1; })) {
-    note("Each epoch is one document, and one document cannot show a change. If they are collections, split them up.");
-  }
-  std::vector<std::string> empty;
-  for (const auto& epoch : results.epochs) {
-    if (epoch.words == 0) empty.push_back(epoch.name);
-  }
-  if (!empty.empty()) note("Epochs without text: " + some_of(empty));
+/// Without the text, or before `induce` has looked, the table stays as it is.
+void list_new_senses(const store::RunFolder& folder, const Induction& induction, const Catalog& catalog,
+                     const Results& results) {
+  const auto quotes = store::read_if_sound<Quotes>(folder.quotes());
+  if (!quotes || quotes->asked != induction.asked) return;
+  induction::write_new_senses(folder.new_senses(), induction, *quotes, catalog, results);
 }
 
 /// A few at a time, since each holds sums of vectors for every word until it is concluded.
@@ -123,49 +97,36 @@ std::vector<Results> conclude(std::span<trends::Findings> findings, const auto& 
   return all;
 }
 
-/// The results appear last, so tables that a kill left half old and half new are never taken for finished.
-void publish(const store::RunFolder& folder, std::span<const Results> all, int threads) {
-  fs::remove(folder.results());
-  store::write_tables(folder.tables(), all.front(), all.subspan(1), drift_beside(folder, all.front()), threads);
-  store::write(folder.results(), all.front());
-  note_gaps(all.front());
-}
-
 }  // namespace
 
 void reduce(const Study& study) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
-  if (!fs::exists(folder.plan())) {
-    throw InputError{folder.root().string() + " has no scanned corpus.",
-                     "Start with sensedrift run, or give --counts."};
-  }
-  const auto catalog = store::read<Catalog>(folder.catalog());
-  const auto plan = store::read<Plan>(folder.plan());
-  const auto table = store::read_if_sound<SenseTable>(folder.senses());
-  if (!table || table->plan != plan.made_from ||
-      !std::ranges::equal(plan.shards, catalog.shards, {}, &ShardEntry::id, &ShardEntry::id)) {
-    throw unfinished(folder, "this run has not been tagged with its present corpus and settings.");
-  }
-  const auto survey = store::survey_blocks(folder.blocks(table->made_from), table->made_from, plan);
-  check_complete(folder, plan, survey);
+  const Tagged tagged{folder};
+  const auto& catalog = tagged.catalog;
+  const auto& plan = tagged.plan;
+  const Counting counting{folder, tagged, settings};
+  const auto& induction = counting.induction;
 
-  const auto of_tags = tags_hash(settings, catalog, *table);
-  auto hasher = Hasher{}.add(of_tags);
+  const auto of_tags = tags_hash(settings, catalog, counting);
+  auto hasher = Hasher{}.add(of_tags).add(induction.asked).add(induction.samples);
   for (const auto& option : config::options()) {
     if (option.scope == config::Scope::results) hasher.add(settings.values[option.name]);
   }
   if (const auto old = store::read_if_sound<Results>(folder.results());
       old && old->made_from == hasher.value() && fs::exists(folder.tags()) &&
       store::has_tables(folder.tables(), !settings.split.empty())) {
+    if (!fs::exists(folder.new_senses())) list_new_senses(folder, induction, catalog, *old);
     return note_gaps(*old);
   }
   auto findings = findings_for(catalog, trends::timeline_of(catalog, settings), settings);
-  Merge merge{plan, *table, survey, catalog, folder.root()};
+  Merge merge{plan, counting.table, counting.uses, catalog, folder.root()};
+  merge.induction = &induction;
+  merge.samples = &counting.samples;
   merge.threads = study.threads();
   merge.grouping = senses::Grouping{settings};
-  merge.grouping.check(table->all.senses);
-  merge.checked = checked_sample(settings, plan, *table);
+  merge.grouping.check(counting.table.all.senses);
+  merge.checked = checked_sample(settings, plan, counting.table);
   const auto tags = current_tags(merge, folder, of_tags);
   if (!settings.checked.empty()) {
     note(settings.method == config::Method::paper
@@ -176,6 +137,7 @@ void reduce(const Study& study) {
   all.front().made_from = hasher.value();
   all.front().plan = plan.made_from;
   all.front().shards = plan.shards;
+  list_new_senses(folder, induction, catalog, all.front());
   publish(folder, all, study.threads());
   study.remember_settings();
   folder.keep_only_shards(plan.shards);  // only now, since the old results pointed into the others

@@ -52,6 +52,9 @@ const inventory::Inventory& Study::inventory() {
     std::vector<fs::path> sources;
     if (settings_.inventories.empty() && language().has_wordnet) sources.push_back(installed);
     for (const auto& name : settings_.inventories) {
+      if (!settings_.out.empty() && name == folder().induced()) {
+        throw InputError{name + " is written anew by this run.", "Copy it out of the run folder, and name the copy."};
+      }
       if (name != "none") sources.push_back(name == "wordnet" ? installed : fs::path{name});
     }
     inventory_.emplace(sources, language(), installed);
@@ -125,6 +128,28 @@ const senses::Embedder& Study::embedder() {
                       tokenizer(), recipe().add_full_stops, loader_);
   }
   return *embedder_;
+}
+
+const fs::path& Study::sample_model() {
+  if (!sample_model_) sample_model_ = fetch::model_folder(settings_.sample_model, encoder::read_shape);
+  return *sample_model_;
+}
+
+const senses::Embedder& Study::sample_embedder() {
+  if (!sample_embedder_) {
+    const auto last = static_cast<int>(encoder::read_shape(sample_model()).layers);
+    sample_embedder_.emplace(
+        encoder::Request{
+            sample_model(), {last, last}, settings_.device, settings_.precision, threads(), placement_.local_rank},
+        sample_tokenizer_.emplace(sample_model() / "tokenizer.json"), false, loader_);
+  }
+  return *sample_embedder_;
+}
+
+std::uint64_t Study::sample_model_hash() {
+  Hasher hasher;
+  for (const char* name : fetch::model_files) hasher.add_file(sample_model() / name);
+  return hasher.add(name_of(settings_.precision)).value();
 }
 
 std::uint64_t Study::lexicon_hash() {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "induce_steps.hpp"
 #include "sensedrift/base/packing.hpp"
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
@@ -23,8 +24,7 @@ std::uint64_t lease_words(const senses::Embedder& embedder) {
   return (encoder.is_on_host() ? 24 : 2) * static_cast<std::uint64_t>(embedder.threads()) * encoder.batch_pieces();
 }
 
-plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table, int ranks) {
-  const auto survey = store::survey_blocks(study.folder().blocks(table.made_from), table.made_from, plan);
+plan::Leases find_work(Study& study, const Plan& plan, const store::Survey& survey, int ranks) {
   for (const auto& [file, reason] : survey.unusable) {
     note(fmt::format("{} {}, and is set aside.", file.string(), reason));
     std::filesystem::rename(file, store::set_aside_name(file));
@@ -38,12 +38,11 @@ plan::Leases find_work(Study& study, const Plan& plan, const SenseTable& table, 
 /// One rank's tagging, from leases to blocks.
 class Worker {
  public:
-  Worker(Study& study, const Plan& plan, const SenseTable& table, const plan::Leases& work, int rank)
+  Worker(Study& study, const TagWork& task, const plan::Leases& work, int rank)
       : study_{study},
-        plan_{plan},
-        table_{table},
+        task_{task},
         work_{work},
-        blocks_{study.folder().blocks(table.made_from), rank, std::chrono::seconds{study.settings().save_every}} {}
+        blocks_{task.blocks, rank, std::chrono::seconds{study.settings().save_every}} {}
 
   /// With a GPU it returns while the lease runs, so that others are read and written meanwhile.
   void take(std::size_t index) {
@@ -51,11 +50,15 @@ class Worker {
     if (!tagger_ || target_set_ != lease.target_set) {
       settle(0);
       target_set_ = lease.target_set;
-      tagger_.emplace(plan_, work_.target_sets[target_set_], table_, study_.language(), study_.embedder());
+      tagger_.emplace(task_.plan, work_.target_sets[target_set_], task_.table, study_.language(), study_.embedder());
     }
     const bool overlaps = !study_.embedder().encoder().is_on_host();
-    running_.push_back(std::async(overlaps ? std::launch::async : std::launch::deferred,
-                                  [this, &lease, &tagger = *tagger_] { blocks_.add(tagger.tag(read(lease))); }));
+    running_.push_back(
+        std::async(overlaps ? std::launch::async : std::launch::deferred, [this, &lease, &tagger = *tagger_] {
+          auto block = tagger.tag(read(lease));
+          if (task_.finish) task_.finish(block);
+          blocks_.add(std::move(block));
+        }));
     settle(overlaps ? 3 : 0);
   }
 
@@ -75,7 +78,7 @@ class Worker {
   [[nodiscard]] std::vector<Shard> read(const plan::Lease& lease) const {
     std::vector<Shard> shards(lease.shards.size());
     parallel_for(shards.size(), study_.threads(), [&](std::size_t index) {
-      shards[index] = store::read_or_set_aside<Shard>(study_.folder().shard(plan_.shards[lease.shards[index]]));
+      shards[index] = store::read_or_set_aside<Shard>(study_.folder().shard(task_.plan.shards[lease.shards[index]]));
     });
     return shards;
   }
@@ -89,8 +92,7 @@ class Worker {
   }
 
   Study& study_;
-  const Plan& plan_;
-  const SenseTable& table_;
+  const TagWork& task_;
   const plan::Leases& work_;
   store::BlockWriter blocks_;
   std::optional<senses::Tagger> tagger_;
@@ -115,17 +117,22 @@ void tag(Study& study, ranks::World& world) {
   const auto folder = study.folder();
   Plan plan;
   SenseTable table;
-  plan::Leases work;
   world.on_each([&] {
     plan = store::read<Plan>(folder.plan());
     table = store::read<SenseTable>(folder.senses());
-    if (world.is_first()) work = find_work(study, plan, table, world.size());
   });
-  work = unpack<plan::Leases>(world.exchange(pack(work)).front());
+  const TagWork task{plan, table, folder.blocks(table.made_from)};
+  tag_rest(study, world, task, [&] { return store::survey_blocks(task.blocks, table.made_from, plan); });
+}
+
+void tag_rest(Study& study, ranks::World& world, const TagWork& task, const std::function<store::Survey()>& survey) {
+  const auto& plan = task.plan;
+  const auto work =
+      ranks::Crew{world, 1, {}}.from_first([&] { return find_work(study, plan, survey(), world.size()); });
   if (work.leases.empty()) return;
 
   world.on_each([&] { study.embedder(); });
-  Worker worker{study, plan, table, work, world.rank()};
+  Worker worker{study, task, work, world.rank()};
   const Stopwatch clock;
   const auto pieces_before = study.embedder().pieces_encoded();
   {

@@ -29,6 +29,9 @@ class WordJudge {
     decide(threads);
     // What the user said of a use stands, whatever the tagger thinks.
     for_each_listed(merge_.plan.corrections, [&](TaggedUse& use, std::span<const std::string_view> right) {
+      // Under --induce all, the inventory's keys name none of the word's senses.
+      const bool is_known = right.back() == other_sense || sense_named(right.back()) != other_;
+      if (!is_known && !is_apart(kind_named(right.back())) && merge_.is_induced(merge_.plan.targets[target_])) return;
       use.kind = kind_named(right.back());
       use.sense = is_apart(use.kind) ? no_sense : sense_named(right.back());
       use.likely = {use.sense, no_sense, no_sense, no_sense};
@@ -49,7 +52,9 @@ class WordJudge {
   void decide(int threads) {
     std::vector<std::int32_t> years(uses_.size());
     std::ranges::transform(uses_, years.begin(), [&](const Use& use) { return merge_.plan.shards[use.shard].year; });
-    const auto decisions = senses::decide({uses_, years, senses_, groups_, merge_.table.is_robust()}, threads);
+    const auto decisions = senses::decide(
+        {uses_, years, senses_, groups_, merge_.table.is_robust(), merge_.is_induced(merge_.plan.targets[target_])},
+        threads);
     // The paper has no `other`: it leaves out a use in a part of speech that has no example.
     const auto unfitting = merge_.table.is_robust() || senses_.empty() ? other_ : no_sense;
     judged_.uses.reserve(uses_.size());

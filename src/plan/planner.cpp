@@ -17,7 +17,6 @@
 namespace sensedrift::plan {
 namespace {
 
-constexpr double sampled_uses = 2000;
 constexpr std::size_t longest_expression = 12;
 
 /// A listed word that is only an inflection, such as "plants", stands for its lemma. So does "banks", which is a

@@ -37,6 +37,10 @@ void print_summary(std::ostream& out, const Results& results) {
       count_of(summary.fitted, "word"), with_commas(summary.words(Verdict::changed)),
       with_commas(summary.words(Verdict::stable)), with_commas(summary.words(Verdict::undecidable)),
       100 * results.false_discovery_rate);
+  if (!results.events.empty()) {
+    fmt::print(out, "events.tsv has {}: births, deaths, splits or merges of senses.\n",
+               count_of(results.events.size(), "event"));
+  }
   if (results.shifts.empty()) return;
   fmt::print(out, "shifts.tsv has {} of senses that rise or fall without taking the lead.\n",
              count_of(results.shifts.size(), "more finding"));

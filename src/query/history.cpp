@@ -5,6 +5,7 @@
 
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/query/print.hpp"
+#include "sensedrift/records/induction.hpp"
 
 namespace sensedrift::query {
 namespace {
@@ -25,7 +26,7 @@ std::string percent(double share, double low, double high) {
 /// The senses are numbered from the most used.
 class Printer {
  public:
-  Printer(std::ostream& out, const RunView& run, std::uint32_t word)
+  Printer(std::ostream& out, RunView& run, std::uint32_t word)
       : out_{out}, run_{run}, results_{run.results()}, word_{word}, senses_{run.senses_of(word)} {
     std::ranges::stable_sort(senses_, std::greater{}, [&](std::uint32_t sense) { return uses_of(run, sense); });
   }
@@ -53,6 +54,7 @@ class Printer {
                  sense.pos.empty() ? "" : ", ", uses_of(run_, row),
                  sense.usage.empty() ? sense.label : fmt::format("{} [{}]", sense.label, sense.usage));
       for (const auto gloss : split(sense.gloss, "|")) fmt::print(out_, "       {}\n", trim(gloss));
+      if (sense.usage == induced_usage && run_.has_text()) typical_use(row);
     }
   }
 
@@ -97,6 +99,9 @@ class Printer {
       fmt::print(out_, "Sense {} is {}: {:.0f}% before {}, and then {:.0f}%.\n", number(shift.sense),
                  name_of(shift.direction()), 100 * shift.before, results_.epochs[shift.epoch].name, 100 * shift.after);
     }
+    for (const auto& event : results_.events) {
+      if (results_.senses[event.senses[0]].word == word_) print_event(event);
+    }
     for (const auto& pair : own(results_.pairs, &Pair::sense)) {
       fmt::print(out_, "Senses {} and {} cooperate.\n", number(pair.sense), number(pair.other_sense));
     }
@@ -110,6 +115,26 @@ class Printer {
   [[nodiscard]] bool has_senses() const { return !senses_.empty(); }
 
  private:
+  void typical_use(std::uint32_t sense) const {
+    auto uses = run_.uses_of(word_);
+    std::erase_if(uses, [&](const TaggedUse& use) { return run_.sense_of(word_, use) != sense; });
+    if (uses.empty()) return;
+    const auto citation = run_.cite(std::ranges::max(uses, {}, &TaggedUse::similarity));
+    fmt::print(out_, "       {}: {}\n", citation.year, citation.marked(50));
+  }
+
+  void print_event(const Event& event) const {
+    const auto [first, second, whole] = event.senses;
+    const auto& epoch = results_.epochs[event.epoch].name;
+    if (second == no_row) {
+      fmt::print(out_, "Sense {} {} {}.\n", number(first),
+                 event.kind == EventKind::birth ? "is born in" : "is gone from", epoch);
+    } else {
+      fmt::print(out_, "Senses {} and {} {} in {}.\n", number(first), number(second),
+                 event.kind == EventKind::split ? "split apart" : "merge", epoch);
+    }
+  }
+
   [[nodiscard]] std::ptrdiff_t number(std::uint32_t sense) const {
     return std::ranges::find(senses_, sense) - senses_.begin() + 1;
   }
@@ -120,7 +145,7 @@ class Printer {
   }
 
   std::ostream& out_;
-  const RunView& run_;
+  RunView& run_;
   const Results& results_;
   std::uint32_t word_;
   std::vector<std::uint32_t> senses_;
@@ -128,7 +153,7 @@ class Printer {
 
 }  // namespace
 
-void print_history(std::ostream& out, const RunView& run, const std::string& word) {
+void print_history(std::ostream& out, RunView& run, const std::string& word) {
   const Printer printer{out, run, run.find_word(word)};
   printer.heading();
   if (!printer.has_senses()) return;

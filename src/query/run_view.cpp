@@ -127,9 +127,12 @@ bool RunView::has_text() const { return !results_.shards.empty() && std::filesys
 Citation RunView::cite(const TaggedUse& use) {
   const auto& entry = results_.shards.at(use.shard);
   if (last_read_.id != entry.id) last_read_ = store::read_or_set_aside<Shard>(folder_.shard(entry));
-  const auto& shard = last_read_;
-  const auto word = shard.stretch(use.word, use.words);
-  const auto& sentence = *std::prev(std::ranges::upper_bound(shard.sentences, use.word, {}, &Sentence::first_word));
+  return query::cite(last_read_, use.word, use.words);
+}
+
+Citation cite(const Shard& shard, std::uint32_t first_word, std::uint32_t words) {
+  const auto word = shard.stretch(first_word, words);
+  const auto& sentence = shard.sentence_of(first_word);
   Citation citation{shard.year,  shard.documents[sentence.document],   sentence.offset + word.offset,
                     word.length, std::string{shard.text_of(sentence)}, word.span()};
   if (sentence.original_size > 0) restore(citation, shard.original_of(sentence), word);

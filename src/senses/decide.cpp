@@ -45,7 +45,7 @@ Scores scores_of(const Use& use, const Case& word) {
   for (std::size_t place = 0; place < most_candidates && use.candidates.at(place) < word.senses.size(); ++place) {
     const auto sense = use.candidates.at(place);
     scores[sense] = static_cast<float>(use.similarities.at(place)) * similarity_unit +
-                    (word.is_robust ? bias(word.senses[sense], use.letters) : 0);
+                    (word.is_robust && !word.is_induced ? bias(word.senses[sense], use.letters) : 0);
   }
   return (scores == unset).select(scores.minCoeff(), scores);
 }
@@ -213,8 +213,13 @@ std::vector<Decision> decide(const Case& word, int threads) {
   for (std::size_t index = 0; index < word.uses.size(); ++index) {
     const auto& use = word.uses[index];
     if (use.candidates.front() >= word.senses.size()) continue;
-    if (word.is_robust) by_pos[use.pos].push_back(index);
-    if (!word.is_robust) decisions[index] = best_of(use, scores_of(use, word), word);
+    if (word.is_robust && !word.is_induced) {
+      by_pos[use.pos].push_back(index);
+      continue;
+    }
+    const auto scores = scores_of(use, word);
+    decisions[index] = best_of(use, scores, word);
+    if (word.is_induced) add_likelihoods(decisions[index], use, scores, word);
   }
   for (const auto& [pos, members] : by_pos) decide_together(word, members, threads, decisions);
   return decisions;

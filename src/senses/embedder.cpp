@@ -7,6 +7,7 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 
 namespace sensedrift::senses {
@@ -73,6 +74,36 @@ void add_windows(const Context& context, Embedder::Place first, const pieces::To
     window.places.push_back({first.group, first.target + target});
   }
   for (auto& entry : by_start) windows.push_back(std::move(entry.second));
+}
+
+/// As XL-LEXEME was trained: the parts are tokenised apart, and what is too long is cut evenly around the word.
+void add_marked_windows(const Context& context, Embedder::Place place, const pieces::Tokenizer& tokenizer, int room,
+                        std::vector<Window>& windows) {
+  constexpr int room_in_training = 126;
+  const auto ids_of = [&](std::initializer_list<std::string_view> texts) {
+    std::vector<std::int32_t> ids;
+    for (const auto text : texts)
+      std::ranges::transform(tokenizer.tokenize(trim(text)), std::back_inserter(ids), &pieces::Piece::id);
+    return ids;
+  };
+  const auto most = static_cast<std::size_t>(std::min(room, room_in_training));
+  for (const auto span : context.targets) {
+    const auto left = ids_of({context.text.substr(0, span.begin)});
+    auto word = ids_of({"<t>", span.in(context.text), "</t>"});
+    auto right = ids_of({context.text.substr(span.end)});
+    word.resize(std::min(word.size(), most));
+    const auto spare = most - word.size();
+    const auto before = std::min(left.size(), spare - std::min(right.size(), spare - spare / 2));
+    right.resize(std::min(right.size(), spare - before));
+    auto& window = windows.emplace_back();
+    auto& ids = window.batch.pieces = {tokenizer.opening()};
+    for (const auto part : {std::span{left}.last(before), std::span<const std::int32_t>{word}, {right}}) {
+      ids.insert(ids.end(), part.begin(), part.end());
+    }
+    ids.push_back(tokenizer.closing());
+    window.batch.targets.push_back({0, static_cast<std::int32_t>(ids.size())});
+    window.places.push_back({place.group, place.target++});
+  }
 }
 
 void append(Job& job, const Window& window) {
@@ -143,7 +174,11 @@ void Embedder::for_each_batch(std::span<const std::vector<Context>> groups, cons
   std::vector<std::vector<Job>> by_group(groups.size());
   parallel_for(groups.size(), threads_, [&](std::size_t group) {
     for (Place place{group}; const auto& context : groups[group]) {
-      if (!context.targets.empty()) add_windows(context, place, tokenizer_, full_stop_, room(), windows[group]);
+      if (context.is_marked) {
+        add_marked_windows(context, place, tokenizer_, room(), windows[group]);
+      } else if (!context.targets.empty()) {
+        add_windows(context, place, tokenizer_, full_stop_, room(), windows[group]);
+      }
       place.target += context.targets.size();
     }
     if (!is_on_host) by_group[group] = pack({&windows[group], 1}, encoder_->batch_pieces(), 1);

@@ -6,6 +6,7 @@
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/spaces/anchors.hpp"
 #include "sensedrift/spaces/cooccurrence.hpp"
+#include "sensedrift/spaces/thesaurus.hpp"
 
 namespace sensedrift::spaces {
 namespace {
@@ -52,7 +53,15 @@ Noise noise_between(Vectors first, Vectors second, Index frequent, bool shares_f
   return {distances(first, second), share_found(first, second)};
 }
 
-/// A word that never stands near a context has no vector.
+Weights train_on_thesaurus(Weights start, const EpochText& text, std::span<const Passage> passages,
+                           const Training& training, int threads) {
+  const auto pairs = pairs_as_text(text, make_thesaurus(telling_features(text, passages)));
+  if (!pairs.passages.empty()) start = train(std::move(start), pairs, pairs.passages, training, threads);
+  for (Index row = 0; const auto count : pairs.counts) start.words.row(row++) *= count == 0 ? 0.F : 1.F;
+  return start;
+}
+
+/// A word that never stands near a context, or has no neighbour, has no vector.
 void drop_zero_rows(Space& space) {
   Space kept{.width = space.width, .reliability = space.reliability};
   for (std::size_t row = 0; row < space.words.size(); ++row) {
@@ -70,7 +79,7 @@ void drop_zero_rows(Space& space) {
 
 std::uint64_t Recipe::hash() const {
   return hash_of(revision, training.is_cbow, training.window, training.negatives, training.passes, training.subsample,
-                 training.seed, width, seeds, measures_noise, is_continued, contexts);
+                 training.seed, width, seeds, measures_noise, is_continued, contexts, on_thesaurus);
 }
 
 Space make_space(const EpochText& text, const Recipe& recipe, const Space* previous, int threads,
@@ -80,8 +89,9 @@ Space make_space(const EpochText& text, const Recipe& recipe, const Space* previ
     if (!recipe.contexts.empty()) return {count_cooccurrences(text, passages, recipe.contexts, recipe.training.window)};
     auto training = recipe.training;
     training.seed = seed;
-    auto weights =
-        train(starting_weights(text, recipe.width, seed, previous), text, passages, training, own_threads, advance);
+    auto start = starting_weights(text, recipe.width, seed, previous);
+    auto weights = recipe.on_thesaurus ? train_on_thesaurus(std::move(start), text, passages, training, own_threads)
+                                       : train(std::move(start), text, passages, training, own_threads, advance);
     if (!recipe.is_continued) weights.contexts = {};
     return weights;
   };
@@ -122,7 +132,7 @@ Space make_space(const EpochText& text, const Recipe& recipe, const Space* previ
     space.noise.assign(noise.by_word.begin(), noise.by_word.end());
     space.reliability = noise.reliability;
   }
-  if (!recipe.contexts.empty()) drop_zero_rows(space);
+  if (!recipe.contexts.empty() || recipe.on_thesaurus) drop_zero_rows(space);
   return space;
 }
 

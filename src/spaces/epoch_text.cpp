@@ -34,6 +34,12 @@ void read_numbers(std::ifstream& stream, const AtomicFile& file, std::uint64_t p
 
 }  // namespace
 
+void EpochText::write(std::span<const std::uint32_t> rows) const {
+  std::ofstream stream{file->temporary(), std::ios::binary};
+  write_numbers(stream, rows);
+  close(stream, *file);
+}
+
 std::uint64_t words_in(std::span<const Passage> passages) {
   std::uint64_t words = 0;
   for (const auto& passage : passages) words += passage.words;

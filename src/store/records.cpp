@@ -167,9 +167,13 @@ void layout(auto& file, Is<std::vector<Use>> auto& uses) {
              Column{"sketch", &Use::sketch});
 }
 
-void samples_layout(auto& file, auto& block) {
-  file.table("samples", block.samples, Column{"use", &Sample::use}, Column{"rate", &Sample::rate},
+void sample_table(auto& file, auto& samples) {
+  file.table("samples", samples, Column{"use", &Sample::use}, Column{"rate", &Sample::rate},
              Column{"scale", &Sample::scale});
+}
+
+void samples_layout(auto& file, auto& block) {
+  sample_table(file, block.samples);
   file.array("vectors", block.vectors, row_width(block.vectors, block.samples));
 }
 
@@ -182,6 +186,31 @@ void layout(auto& file, Is<Block> auto& block) {
 void layout(Reader& file, SampledUses& block) {
   columns_for_samples(file, block.uses);
   samples_layout(file, block);
+}
+
+void layout(Reader& file, UsesAndSamples& block) {
+  layout(file, block.uses);
+  sample_table(file, block.samples);
+}
+
+void layout(auto& file, Is<Induction> auto& induction) {
+  file.attribute("made_from", induction.asked);
+  file.attribute("samples", induction.samples);
+  layout(file, induction.found);
+  using P = Proposal;
+  file.table("proposals", induction.proposals, Column{"target", &P::target}, Column{"key", &P::key},
+             Column{"pos", &P::pos}, Column{"contexts", &P::contexts}, Column{"nearest", &P::nearest},
+             Column{"nearest_gloss", &P::nearest_gloss}, Column{"fit", &P::fit});
+  using U = ProposedUse;
+  file.table("uses", induction.uses, Column{"proposal", &U::proposal}, Column{"document", &U::document},
+             Column{"offset", &U::offset}, Column{"weight", &U::weight});
+}
+
+void layout(auto& file, Is<Quotes> auto& quotes) {
+  file.attribute("made_from", quotes.asked);
+  file.table("quotes", quotes.all, Column{"proposal", &Quote::owner}, Column{"is_earliest", &Quote::is_earliest},
+             Column{"year", &Quote::year}, Column{"document", &Quote::document}, Column{"offset", &Quote::offset},
+             Column{"sentence", &Quote::sentence});
 }
 
 void layout(auto& file, Is<std::vector<SenseSummary>> auto& senses) {
@@ -222,6 +251,9 @@ void findings_layout(auto& file, auto& results) {
              Column{"confidence", &C::confidence});
   file.table("shifts", results.shifts, Column{"sense", &Shift::sense}, Column{"epoch", &Shift::epoch},
              Column{"before", &Shift::before}, Column{"after", &Shift::after}, Column{"q", &Shift::q});
+  file.table("events", results.events, Column{"kind", &Event::kind}, Column{"senses", &Event::senses},
+             Column{"epoch", &Event::epoch}, Column{"interval", &Event::interval}, Column{"shares", &Event::shares},
+             Column{"uses", &Event::uses}, Column{"q", &Event::q});
   file.table("pairs", results.pairs, Column{"sense", &Pair::sense}, Column{"other_sense", &Pair::other_sense},
              Column{"similarity", &Pair::similarity}, Column{"correlation", &Pair::correlation}, Column{"q", &Pair::q},
              Column{"family", &Pair::family}, Column{"direction", &Pair::direction});
@@ -286,6 +318,12 @@ constexpr const char* kind<std::vector<Use>> = kind<Block>;
 template <>
 constexpr const char* kind<SampledUses> = kind<Block>;
 template <>
+constexpr const char* kind<UsesAndSamples> = kind<Block>;
+template <>
+constexpr const char* kind<Induction> = "induced senses";
+template <>
+constexpr const char* kind<Quotes> = "quotes";
+template <>
 constexpr const char* kind<Tags> = "tags";
 template <>
 constexpr const char* kind<Results> = "results";
@@ -314,6 +352,8 @@ template void write(const fs::path&, const Calibration&);
 template void write(const fs::path&, const SenseVectors&);
 template void write(const fs::path&, const SenseTable&);
 template void write(const fs::path&, const Block&);
+template void write(const fs::path&, const Induction&);
+template void write(const fs::path&, const Quotes&);
 template void write(const fs::path&, const Results&);
 
 template Catalog read(const fs::path&);
@@ -328,6 +368,9 @@ template Block read(const fs::path&);
 template Coverage read(const fs::path&);
 template std::vector<Use> read(const fs::path&);
 template SampledUses read(const fs::path&);
+template UsesAndSamples read(const fs::path&);
+template Induction read(const fs::path&);
+template Quotes read(const fs::path&);
 template Tags read(const fs::path&);
 template Results read(const fs::path&);
 

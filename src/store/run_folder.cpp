@@ -41,8 +41,8 @@ void RunFolder::check_usable() const {
   if (fs::exists(root_) && !fs::is_directory(root_)) {
     throw InputError{root_.string() + " is a file.", "Give --out a folder."};
   }
-  for (const auto& own : {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), tags(), results(),
-                          spaces(), space_list(), alignment(), tables()}) {
+  for (const auto& own : {catalog(), documents(), inventory(), text(), plan(), senses(), blocks(), induction(),
+                          induced(), tags(), results(), spaces(), space_list(), alignment(), tables()}) {
     if (!fs::exists(own)) continue;
     throw InputError{fmt::format("{} exists, and {} is no run folder.", own.string(), root_.string()),
                      "Give --out a new folder, so that nothing of yours is overwritten."};

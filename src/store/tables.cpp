@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "sensedrift/base/files.hpp"
@@ -56,6 +57,35 @@ void write_shifts(const Rows& rows) {
   for (const auto& row : rows.results.shifts) {
     rows.add({rows.word(row.sense), rows.key(row.sense), rows.pos(row.sense), rows.epoch(row.epoch),
               name_of(row.direction()), row.before, row.after, io::Cell::small(row.q)});
+  }
+}
+
+void write_events(const Rows& rows) {
+  for (const auto& row : rows.results.events) {
+    const auto key = [&](std::uint32_t sense) { return sense == no_row ? "" : rows.key(sense); };
+    rows.add({rows.word(row.senses[0]), rows.epoch(row.epoch), name_of(row.kind), key(row.senses[0]),
+              key(row.senses[1]), key(row.senses[2]), rows.results.senses[row.senses[0]].label,
+              rows.epoch(row.interval[0]), rows.epoch(row.interval[1]), row.shares[0], row.shares[1], row.uses[0],
+              row.uses[1], io::Cell::small(row.q)});
+  }
+}
+
+/// The number of equally common senses that would be as hard to guess.
+void write_polysemy(const Rows& rows) {
+  struct Sums {
+    double uses = 0;
+    double entropy = 0;
+  };
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Sums> all;
+  for (const auto& row : rows.results.shares) {
+    const auto word = rows.results.senses[row.sense].word;
+    if (!rows.results.words[word].has_senses()) continue;
+    auto& sums = all[{word, row.epoch}];
+    sums.uses += row.count;
+    if (row.share > 0) sums.entropy -= row.share * std::log(row.share);
+  }
+  for (const auto& [place, sums] : all) {
+    rows.add({rows.results.words[place.first].word, rows.epoch(place.second), sums.uses, std::exp(sums.entropy)});
   }
 }
 
@@ -171,6 +201,9 @@ constexpr auto tables = std::to_array<Table>({
      "word epoch old_sense new_sense kind earliest latest size q rank old_similarity new_similarity old_confidence "
      "new_confidence"},
     {"shifts.tsv", write_shifts, "word sense pos epoch direction before after q"},
+    {"events.tsv", write_events,
+     "word epoch event sense other_sense whole_sense label earliest latest before after uses_before uses_after q"},
+    {"polysemy.tsv", write_polysemy, "word epoch uses effective_senses"},
     {"cooperation.tsv", write_cooperation, "word epoch old_sense new_sense relative_sense similarity correlation q"},
     {"families.tsv", write_families, "word family direction sense other_sense similarity correlation q"},
     {"forecasts.tsv", write_forecasts, "word sense pos epoch share low high"},

@@ -148,6 +148,12 @@ double variance_between(const Pooled& first, const Pooled& second) {
   return 1 / first.worth + 1 / second.worth + (first.imbalance - second.imbalance).square().sum();
 }
 
+double step_score(const Pooled& first, const Pooled& second, Index sense) {
+  const Sums one{first.worth, first.worth * first.shares[sense]};
+  const Sums both{one.worth + second.worth, one.uses + second.worth * second.shares[sense]};
+  return std::sqrt(deviance(one, both) * (1 / first.worth + 1 / second.worth) / variance_between(first, second));
+}
+
 Split clearest_split(const Evidence& evidence, Index sense, Stretch epochs, double sign, double scatter) {
   const auto whole = pool(evidence, epochs);
   const Sums all{whole.worth, whole.worth * whole.shares[sense]};

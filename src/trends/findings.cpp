@@ -8,6 +8,7 @@
 #include "sensedrift/maths/significance.hpp"
 #include "sensedrift/trends/changes.hpp"
 #include "sensedrift/trends/cooperation.hpp"
+#include "sensedrift/trends/events.hpp"
 #include "sensedrift/trends/scores.hpp"
 #include "sensedrift/trends/shifts.hpp"
 
@@ -21,11 +22,13 @@ struct Candidates {
   std::vector<Reign> reigns;
   std::vector<std::vector<TestedShift>> shifts;
   std::vector<TestedPair> pairs;
+  std::vector<TestedEvent> events;
+  std::vector<std::span<const float>> vectors;
 };
 
 /// Each kind of finding has its own false discovery rate. Under the paper's rule every p-value is 0 or 1.
 struct Standards {
-  maths::Discoveries changes, shifts, pairs;
+  maths::Discoveries changes, shifts, pairs, events;
 };
 
 /// Adds one word's rows to the results.
@@ -53,6 +56,7 @@ class Reporter {
     add_changes();
     if (history_.is_tested()) word_.detectable = detectable_size(history_, standards_.changes.next_level());
     add_shifts();
+    add_events();
     add_pairs();
   }
 
@@ -96,6 +100,19 @@ class Reporter {
     }
   }
 
+  void add_events() const {
+    std::vector<Event> events;
+    for (const auto& [event, p] : found_.events) {
+      if (standards_.events.accepts(p)) events.emplace_back(event).q = standards_.events.q(p);
+    }
+    join_events(events, found_.vectors);
+    std::ranges::stable_sort(events, {}, &Event::epoch);
+    for (auto& event : events) {
+      for (auto& sense : event.senses) sense += sense == no_row ? 0 : word_.first_sense;
+      results_.events.push_back(event);
+    }
+  }
+
   void add_pairs() const {
     std::vector<Pair> pairs;
     for (const auto& [pair, p] : found_.pairs) {
@@ -127,11 +144,12 @@ void rank_by_size(std::vector<Change>& changes) {
 
 struct Findings::Word : Candidates {
   GenreWeights weights;
-  std::array<VectorSums, 2> vectors;
+  std::array<VectorSums, 2> sums;
   std::mutex mutex;
 };
 
-Findings::Findings(Frame frame, const config::Settings& settings) : frame_{std::move(frame)}, method_{settings.method} {
+Findings::Findings(Frame frame, const config::Settings& settings)
+    : frame_{std::move(frame)}, method_{settings.method}, scores_by_apd_{!settings.sample_model.empty()} {
   // A part of the corpus may lack the epochs that the whole has.
   const bool needs_text = frame_.part.empty();
   if (!settings.reference.empty()) {
@@ -168,21 +186,28 @@ void Findings::add(std::size_t word, Tally tally) {
     if (row.kind == Pos::expression) summary.expression_uses += row.count;
   }
   found.kinds = std::move(tally.kinds);
+  if (method_ == config::Method::robust) found.events = find_partings(tally, frame_);
   const auto& history = found.history = fit_history(tally, frame_, method_);
+  const auto is_other = [&](std::uint32_t sense) {
+    return results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense;
+  };
   for (Index row = 0; const auto sense : history.evidence.senses) {
     const double uses = history.evidence.counts.row(row++).sum();
     summary.uses += uses;
-    if (results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense) {
-      summary.other_uses = uses;
-    }
+    if (is_other(sense)) summary.other_uses = uses;
   }
   summary.epochs = static_cast<std::uint32_t>(history.length());
   if (summary.epochs > 0) found.weights = add_scores(summary, history, {reference_, focus_});
   if (!summary.has_trend()) return;
   if (is_stable(history)) summary.verdict = Verdict::stable;
   found.reigns = find_reigns(history);
-  if (history.is_tested()) found.shifts = find_shifts(history);
+  if (history.is_tested()) {
+    found.shifts = find_shifts(history);
+    std::ranges::copy_if(find_births_and_deaths(history, results_.tags == 0), std::back_inserter(found.events),
+                         [&](const TestedEvent& own) { return own.p == 1 || !is_other(own.event.senses.front()); });
+  }
   found.pairs = find_pairs(history, tally.vectors, found.shifts);
+  found.vectors = std::move(tally.vectors);
 }
 
 std::vector<bool> Findings::scored_epochs() const {
@@ -204,12 +229,12 @@ void Findings::add_vector(std::size_t word, std::uint32_t document, std::span<co
   const auto& weights = found.weights.at(side);
   if (weights.empty() || (side == 0 && !is_within(epoch, results_.words[word].reference))) return;
   const std::scoped_lock lock{found.mutex};
-  found.vectors.at(side).add(vector, weight * (weights.size() > 1 ? weights[frame_.genre_of[document]] : 1),
-                             frame_.lot_of[document]);
+  found.sums.at(side).add(vector, weight * (weights.size() > 1 ? weights[frame_.genre_of[document]] : 1),
+                          frame_.lot_of[document]);
 }
 
 Results Findings::conclude() && {
-  std::array<std::vector<double>, 3> p_values;
+  std::array<std::vector<double>, 4> p_values;
   for (std::size_t word = 0; word < words_.size(); ++word) {
     const auto& found = words_[word];
     // A stable word is too far from a tie to be found by chance, so it does not raise the bar for the others.
@@ -218,9 +243,10 @@ Results Findings::conclude() && {
     }
     for (const auto& own : found.shifts) p_values[1].push_back(own.front().p);
     std::ranges::transform(found.pairs, std::back_inserter(p_values[2]), &TestedPair::p);
+    std::ranges::transform(found.events, std::back_inserter(p_values[3]), &TestedEvent::p);
   }
   const double rate = results_.false_discovery_rate;
-  const Standards standards{{p_values[0], rate}, {p_values[1], rate}, {p_values[2], rate}};
+  const Standards standards{{p_values[0], rate}, {p_values[1], rate}, {p_values[2], rate}, {p_values[3], rate}};
   std::vector<Distances> distances;
   distances.reserve(words_.size());
   for (std::uint32_t word = 0; word < words_.size(); ++word) {
@@ -230,12 +256,15 @@ Results Findings::conclude() && {
     Reporter reporter{results_, word, found, standards};
     if (summary.epochs > 0) reporter.add_shares();
     if (summary.has_trend()) reporter.add_findings();
-    distances.push_back(distances_between(found.vectors[0], found.vectors[1]));
+    distances.push_back(distances_between(found.sums[0], found.sums[1]));
     found.history = {};
   }
   words_.clear();
   rank_by_size(results_.changes);
   add_distances(results_, distances);
+  if (scores_by_apd_) {
+    for (auto& word : results_.words) word.score = word.apd;
+  }
   return std::move(results_);
 }
 

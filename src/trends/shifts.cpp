@@ -15,13 +15,17 @@ TestedShift test_split(const History& history, Index sense, Stretch epochs, doub
   const auto after = pool(history.evidence, {split.epoch, epochs.end});
   const Shift shift{static_cast<std::uint32_t>(sense), static_cast<std::uint32_t>(split.epoch), before.shares[sense],
                     after.shares[sense]};
-  if (before.is_one_document || after.is_one_document) return {shift};
-  const double z = std::sqrt(split.deviance * (1 / before.worth + 1 / after.worth) / variance_between(before, after));
-  const double tries = 2 * maths::tries::of_splits(z, history.evidence.epochs.size());
-  return {shift, std::min(tries * history.scatter_of(sense).tail(z), 1.0)};
+  return {shift, p_of_step(history, sense, before, after, 2)};
 }
 
 }  // namespace
+
+double p_of_step(const History& history, Index sense, const Pooled& first, const Pooled& second, double searches) {
+  if (first.is_one_document || second.is_one_document) return 1;
+  const double z = step_score(first, second, sense);
+  return std::min(
+      searches * maths::tries::of_splits(z, history.evidence.epochs.size()) * history.scatter_of(sense).tail(z), 1.0);
+}
 
 std::vector<std::vector<TestedShift>> find_shifts(const History& history) {
   std::vector<std::vector<TestedShift>> shifts;

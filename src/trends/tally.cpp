@@ -62,4 +62,14 @@ Tally tally_uses(std::span<const TaggedUse> uses, const Results& results) {
   return tally;
 }
 
+std::vector<Doubt> doubts_of(std::span<const TaggedUse* const> uses) {
+  constexpr float narrow_gap = 2;  // a tenth between their cosines
+  std::vector<Doubt> doubts;
+  for (const auto* use : uses) {
+    if (use->likely[1] == no_sense || static_cast<float>(use->gaps[1]) * gap_unit >= narrow_gap) continue;
+    doubts.push_back({{use->document, use->sense, use->weight, 1}, use->likely[use->likely[0] == use->sense ? 1 : 0]});
+  }
+  return doubts;
+}
+
 }  // namespace sensedrift::trends

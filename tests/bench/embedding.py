@@ -6,7 +6,6 @@ import os
 import random
 import shutil
 import statistics
-import subprocess
 import tarfile
 import tempfile
 import time
@@ -19,7 +18,7 @@ import h5py
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
-from runs import call, table
+from runs import call, table, usage_of
 
 Figures = Iterator[tuple[str, object]]
 Document = list[list[str]]
@@ -74,15 +73,7 @@ class Bench:
         return [[own[offset] for offset in sorted(own)] for _, own in sorted(found.items())]
 
     def measured(self, *arguments: object) -> tuple[float, float]:
-        """Seconds and peak megabytes of the whole process. The peak is never less than this script's own."""
-        start = time.perf_counter()
-        command = [str(word) for word in (self.program, *arguments)]
-        _, status, usage = os.wait4(
-            subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0
-        )
-        if status != 0:
-            raise SystemExit(f"{command} failed")
-        return time.perf_counter() - start, usage.ru_maxrss / 1000
+        return usage_of(self.program, *arguments)
 
 
 def as_text(document: Document) -> str:

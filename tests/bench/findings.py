@@ -7,7 +7,7 @@ import random
 import shutil
 import tarfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,28 +87,34 @@ def tracking(name: str, run: Path) -> Figures:
             yield f"{name}: {score} against {what}", np.corrcoef(*both)[0, 1]
 
 
-def shuffled(bench: Bench) -> Figures:
+def shuffles(bench: Bench, run: Path) -> Iterator[Path]:
     """The dates of a finished run are dealt anew among its documents, so nothing is tagged again."""
+    copy = bench.work / "shuffled"
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(run, copy, ignore=shutil.ignore_patterns("text"))
+    for turn in range(20):
+        with h5py.File(copy / "corpus.h5", "r+") as catalog:
+            order = np.random.default_rng([bench.seed, turn]).permutation(len(catalog["documents/name"]))
+            for column in ("documents/first_day", "documents/last_day"):
+                catalog[column][:] = catalog[column][:][order]
+        (copy / "results.h5").unlink()
+        call(bench.program, "reduce", "--out", copy)
+        yield copy
+
+
+def shuffled(bench: Bench) -> Figures:
     corpora = {"addresses": bench.addresses}
     if not bench.development:
         corpora["eltec"] = bench.unpacked("corpora/eltec-eng.tar.xz")
     for name, corpus in corpora.items():
-        run, copy = bench.work / name, bench.work / "shuffled"
+        run = bench.work / name
         call(bench.program, "run", "--corpus", corpus, "--out", run)
         words = sum(row["status"] == "fitted" for row in table(run, "words"))
         yield f"{name}: words", words
         yield f"{name}: changed", len(words_in(run, "changes"))
         yield from tracking(name, run)
-        shutil.rmtree(copy, ignore_errors=True)
-        shutil.copytree(run, copy, ignore=shutil.ignore_patterns("text"))
         found: dict[str, list[float]] = defaultdict(list)
-        for turn in range(20):
-            with h5py.File(copy / "corpus.h5", "r+") as catalog:
-                order = np.random.default_rng([bench.seed, turn]).permutation(len(catalog["documents/name"]))
-                for column in ("documents/first_day", "documents/last_day"):
-                    catalog[column][:] = catalog[column][:][order]
-            (copy / "results.h5").unlink()
-            call(bench.program, "reduce", "--out", copy)
+        for copy in shuffles(bench, run):
             for kind in ("changes", "shifts", "families"):
                 found[kind].append(100 * len(words_in(copy, kind)) / words)
         yield from tracking(f"{name} shuffled", copy)
@@ -264,25 +270,21 @@ def ranking(bench: Bench) -> Figures:
         yield from ((f"{name}: {what}", float(value)) for what, value in figures.items())
 
 
-PARTS: dict[str, Callable[[Bench], Figures]] = {
-    part.__name__: part for part in (shuffled, redrawn, forecasts, pairs, mixtures, ranking)
-}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(description: str | None, all_parts: Iterable[Callable[[Bench], Figures]]) -> None:
+    known = {part.__name__: part for part in all_parts}
+    parser = argparse.ArgumentParser(description=description)
     for name in ("program", "data", "addresses", "work"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--development", action="store_true", help="the data on which settings are chosen")
-    parser.add_argument("parts", nargs="*", choices=PARTS, help="default: all")
+    parser.add_argument("parts", nargs="*", choices=known, help="default: all")
     options = vars(parser.parse_args())
-    parts = options.pop("parts") or PARTS
+    parts = options.pop("parts") or known
     bench = Bench(**options)
     bench.work.mkdir(parents=True, exist_ok=True)
     for part in parts:
-        for name, value in PARTS[part](bench):
+        for name, value in known[part](bench):
             print(f"{part}: {name}\t{value:.4g}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, (shuffled, redrawn, forecasts, pairs, mixtures, ranking))

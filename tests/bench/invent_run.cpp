@@ -23,7 +23,6 @@ constexpr std::uint32_t words = 5000;
 constexpr std::uint32_t uses_in_a_document = 900;
 constexpr std::uint32_t documents_in_a_shard = 12;
 constexpr std::size_t width = 768;
-constexpr double sampled_uses = 2000;
 
 class Inventor {
  public:

@@ -5,8 +5,8 @@ import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import cycle
 from pathlib import Path
 from xml.etree import ElementTree
@@ -41,6 +41,7 @@ class Planted:
     examples: list[Use]
     epochs: list[list[Use]] = field(default_factory=list)
     truth: list[dict[str, float]] = field(default_factory=list)
+    events: dict[str, int] = field(default_factory=dict)
 
 
 def year_of(epoch: int) -> int:
@@ -85,9 +86,10 @@ def mixtures(semcor: list[Use], half: int, seed: int) -> list[Planted]:
     return planted
 
 
-def merged_pairs(sentences: Iterable[str], semcor: list[Use], pairs: int, seed: int) -> list[Planted]:
-    """Two words of one part of speech and like frequency, both spelled as the first. Over ten epochs of 50 uses, the
-    second's share steps from 30% to 70%."""
+def like_pairs(
+    sentences: Iterable[str], semcor: list[Use], pairs: int, dice: random.Random
+) -> Iterator[list[list[Use]]]:
+    """The uses of two words of one part of speech and like frequency, both spelled as the first."""
     parts: dict[str, Counter[str]] = defaultdict(Counter)
     for use in semcor:
         parts[use.tokens[use.place]][use.pos] += 1
@@ -102,14 +104,19 @@ def merged_pairs(sentences: Iterable[str], semcor: list[Use], pairs: int, seed: 
         for place, token in enumerate(tokens if 6 <= len(tokens) <= 40 else ()):
             if token in pos_of and tokens.count(token) == 1:
                 words[token].append(Use(tokens, place, token, pos_of[token], token))
-    dice = random.Random(seed)
     common = sorted(words.values(), key=len, reverse=True)[: 2 * pairs + 8]
     common.sort(key=lambda uses: (uses[0].pos, len(uses) * dice.uniform(0.8, 1.25)))
     alike = [pair for pair in zip(common[::2], common[1::2]) if pair[0][0].pos == pair[1][0].pos]
+    for pair in dice.sample(alike, pairs):
+        yield [[use.spelled(pair[0][0].sense) for use in dice.sample(uses, len(uses))] for uses in pair]
+
+
+def merged_pairs(sentences: Iterable[str], semcor: list[Use], pairs: int, seed: int) -> list[Planted]:
+    """Over ten epochs of 50 uses, the share of each pair's second word steps from 30% to 70%."""
+    dice = random.Random(seed)
     planted = []
-    for number, pair in enumerate(dice.sample(alike, pairs)):
-        host, guest = (uses[0].sense for uses in pair)
-        shuffled = [[use.spelled(host) for use in dice.sample(uses, len(uses))] for uses in pair]
+    for number, shuffled in enumerate(like_pairs(sentences, semcor, pairs, dice)):
+        host, guest = (uses[0].sense for uses in shuffled)
         word = Planted(f"pair{number}", [use for uses in shuffled for use in uses[:EXAMPLES]])
         old, new = (cycle(uses[EXAMPLES:]) for uses in shuffled)
         step = dice.randint(3, 7)
@@ -119,6 +126,30 @@ def merged_pairs(sentences: Iterable[str], semcor: list[Use], pairs: int, seed: 
             word.truth.append({host: 1 - share, guest: share})
         planted.append(word)
     return planted
+
+
+def visit(name: str, pair: list[list[Use]], peak: float, dice: random.Random) -> Planted:
+    """In ten epochs of 50 uses, the second word has the share `peak` for three to six, and none before and after."""
+    host, guest = (cycle(uses) for uses in pair)
+    word = Planted(name, [], events={"birth": dice.randint(2, 4), "death": dice.randint(7, 8)})
+    for epoch in range(10):
+        share = peak if word.events["birth"] <= epoch < word.events["death"] else 0
+        word.epochs.append([next(guest if dice.random() < share else host) for _ in range(50)])
+    return word
+
+
+def parting(name: str, pair: list[list[Use]], event: str, dice: random.Random) -> Planted:
+    """Before a split, and after a merge, each sentence is the start of one word's and the end of the other's."""
+    word = Planted(name, [], events={event: dice.randint(3, 7)})
+    both = [cycle(uses) for uses in pair]
+    for epoch in range(10):
+        word.epochs.append([])
+        for _ in range(50):
+            use, end = (next(uses) for uses in dice.sample(both, 2))
+            if (epoch < word.events[event]) == (event == "split"):
+                use = replace(use, tokens=use.tokens[: use.place] + end.tokens[end.place :])
+            word.epochs[-1].append(use)
+    return word
 
 
 def write_study(planted: list[Planted], folder: Path) -> list[object]:
@@ -143,7 +174,8 @@ def write_study(planted: list[Planted], folder: Path) -> list[object]:
         if not (folder / name).exists() or (folder / name).read_text() != content:  # or it would be scanned again
             (folder / name).write_text(content)
     words = ",".join(word.name for word in planted)
-    files: list[object] = ["--corpus", folder / "corpus.conllu", "--inventory", folder / "senses.tsv"]
+    inventory = folder / "senses.tsv" if len(rows) > 1 else "none"
+    files: list[object] = ["--corpus", folder / "corpus.conllu", "--inventory", inventory, "--vectors", "none"]
     return [*files, "--words", words, "--repeats", "keep", "--out", folder / "run"]
 
 

@@ -2,12 +2,10 @@
 
 import argparse
 import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from runs import call
+from runs import call, usage_of
 
 STEPS = {
     "first": [],
@@ -26,12 +24,8 @@ def main() -> None:
         os.sync()
         print("step\tseconds\tpeak MB")
         for name, more in STEPS.items():
-            start = time.perf_counter()
-            command = [options.programs / "sensedrift", "reduce", "--out", run, *more]
-            _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-            if status != 0:
-                raise SystemExit("reduce failed")
-            print(f"{name}\t{time.perf_counter() - start:.1f}\t{usage.ru_maxrss / 1000:.0f}", flush=True)
+            seconds, megabytes = usage_of(options.programs / "sensedrift", "reduce", "--out", run, *more)
+            print(f"{name}\t{seconds:.1f}\t{megabytes:.0f}", flush=True)
 
 
 if __name__ == "__main__":

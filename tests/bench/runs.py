@@ -1,6 +1,7 @@
 """A run folder of sensedrift, for timing `tag` and for taking other vectors down its path."""
 
 import csv
+import os
 import re
 import shutil
 import subprocess
@@ -18,6 +19,16 @@ def call(*command: object) -> subprocess.CompletedProcess[str]:
     if done.returncode != 0:
         raise SystemExit(done.stderr)
     return done
+
+
+def usage_of(*command: object) -> tuple[float, float]:
+    """Seconds and peak megabytes of the whole process. The peak is never less than this script's own."""
+    start = time.perf_counter()
+    words = [str(word) for word in command]
+    _, status, usage = os.wait4(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
+    if status != 0:
+        raise SystemExit(f"{words} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1000
 
 
 def table(run: Path, name: str) -> list[dict[str, str]]:

@@ -29,9 +29,10 @@ enum class Format : std::uint8_t {
 };
 enum class YearFrom : std::uint8_t { automatic, first, last, folder };
 enum class Method : std::uint8_t { robust, paper };
+enum class Induce : std::uint8_t { automatic, all, thesaurus, none };
 enum class Precision : std::uint8_t { automatic, fp32, bf16, fp16, int8, fp8 };
 enum class Device : std::uint8_t { automatic, cpu, cuda };
-enum class Vectors : std::uint8_t { skipgram, cbow, cooccurrence, none };
+enum class Vectors : std::uint8_t { skipgram, cbow, cooccurrence, thesaurus, none };
 enum class MapChoice : std::uint8_t { automatic, orthogonal, affine, none };
 
 std::string_view name_of(Precision precision);
@@ -66,6 +67,8 @@ struct Settings {
   std::vector<std::string> inventories;  ///< and so is this.
   std::filesystem::path corrections;
   Method method;
+  Induce induce;
+  std::string sample_model;  ///< Empty for none.
   std::optional<int> layers;
   Precision precision;
   Device device;
@@ -86,6 +89,7 @@ struct Settings {
   std::string focus;
   Vectors vectors;
   bool on_lemmas;
+  bool on_senses;
   int dimensions;
   int window;
   int negatives;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <ostream>
 
 #include "sensedrift/eval/tagging.hpp"
@@ -12,5 +13,11 @@ TestSet read_dwug(const std::filesystem::path& folder);
 
 /// Prints the adjusted Rand index between groups and clusters: for each word, for every second word, and for all.
 void score_clusters(std::ostream& out, const std::vector<Answer>& answers);
+
+/// For each word, the gold label and ours of each use.
+using Labellings = std::map<std::string, std::vector<std::pair<std::string, std::string>>>;
+
+/// The mean index, for every second word and for all.
+void print_agreement(std::ostream& out, const Labellings& by_word);
 
 }  // namespace sensedrift::eval

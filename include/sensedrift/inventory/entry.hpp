@@ -26,4 +26,7 @@ struct Entry {
   std::uint32_t source = 0;    ///< Which of the inventory's dictionaries has it.
 };
 
+/// "take_place%" for "Take place": how the key of each of its senses starts.
+std::string key_prefix(std::string_view lemma);
+
 }  // namespace sensedrift::inventory

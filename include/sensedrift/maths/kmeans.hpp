@@ -15,6 +15,7 @@ struct Clustering {
 };
 
 /// K-means by cosine, started as k-means++. The rows of `points` have length 1. A cluster may end up empty.
-Clustering kmeans(const Eigen::Ref<const Points>& points, Eigen::Index clusters, std::uint64_t seed);
+Clustering kmeans(const Eigen::Ref<const Points>& points, Eigen::Index clusters, std::uint64_t seed,
+                  int most_rounds = 50);
 
 }  // namespace sensedrift::maths

@@ -8,6 +8,9 @@
 
 namespace sensedrift::pipeline {
 
+/// Where each run of words that is read at once starts, and where the last ends.
+std::vector<std::size_t> batches_of(std::span<const TaggedWord> words);
+
 /// Gives each of `findings` every word of the tags in `file`, and then the sampled vectors that its scores need.
 void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
                std::span<trends::Findings> findings);

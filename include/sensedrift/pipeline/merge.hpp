@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "sensedrift/records/induction.hpp"
 #include "sensedrift/records/plan.hpp"
 #include "sensedrift/records/sense.hpp"
 #include "sensedrift/records/tags.hpp"
@@ -23,10 +24,17 @@ struct Merge {
   senses::Grouping grouping;
   std::vector<Correction> checked;  ///< A use with several right senses is there once for each.
   int threads = 1;
+  const Induction* induction = nullptr;    ///< Its senses are in `table` too.
+  const store::Survey* samples = nullptr;  ///< The blocks with the vectors for the scores, if they are others.
+
+  [[nodiscard]] bool is_induced(std::string_view lemma) const {
+    return induction != nullptr && !induction->senses_of(lemma).empty();
+  }
+  [[nodiscard]] const store::Survey& sampled() const { return samples == nullptr ? survey : *samples; }
 
   /// The row in the catalog, for a use in this shard of the plan.
   [[nodiscard]] std::uint32_t document_of(std::uint32_t shard, const Use& use) const {
-    return catalog.sections.at(catalog.shards[shard].first_section + use.document).document;
+    return catalog.document_of(shard, use.document);
   }
 };
 

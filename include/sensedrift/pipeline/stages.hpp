@@ -47,6 +47,21 @@ void prepare(Study& study, ranks::World& world, Rescan when);
 /// Tags whatever no block has yet. Safe to kill and to run again, on any number of ranks.
 void tag(Study& study, ranks::World& world);
 
+enum class Proposals : std::uint8_t {
+  wanted,
+  if_at_hand,  ///< Only where senses are induced anyway.
+};
+
+/// After `tag`: finds the senses of the targets that have none and tags what that leaves, and proposes new senses for
+/// the others.
+void induce(Study& study, ranks::World& world, Proposals proposals);
+
+/// From the corpus to the results and the tables, without a model.
+void induce_by_thesaurus(Study& study, ranks::World& world);
+
+/// All stages that lead to the results, by the route that the settings ask for.
+void find_changes(Study& study, ranks::World& world, Rescan when);
+
 /// Writes the results and the tables, from the blocks.
 void reduce(const Study& study);
 

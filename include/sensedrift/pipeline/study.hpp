@@ -61,6 +61,11 @@ class Study {
   senses::Recipe recipe();
   const senses::Embedder& embedder();
 
+  /// These three are for the --sample-model.
+  const std::filesystem::path& sample_model();
+  const senses::Embedder& sample_embedder();
+  std::uint64_t sample_model_hash();
+
   /// Of the language and the inventory.
   std::uint64_t lexicon_hash();
 
@@ -88,6 +93,9 @@ class Study {
   std::optional<std::filesystem::path> model_;
   std::optional<pieces::Tokenizer> tokenizer_;
   std::optional<senses::Embedder> embedder_;
+  std::optional<std::filesystem::path> sample_model_;
+  std::optional<pieces::Tokenizer> sample_tokenizer_;
+  std::optional<senses::Embedder> sample_embedder_;
   std::optional<std::uint64_t> lexicon_hash_;
   std::optional<std::uint64_t> tagger_hash_;
 };

@@ -16,7 +16,7 @@ std::string describe(const Results& results, const Change& change);
 void print_findings(std::ostream& out, RunView& run, std::size_t most);
 
 /// A word's senses, their shares by epoch, and its changes.
-void print_history(std::ostream& out, const RunView& run, const std::string& word);
+void print_history(std::ostream& out, RunView& run, const std::string& word);
 
 struct UseFilter {
   std::string sense;      ///< Empty for all.

@@ -25,6 +25,8 @@ struct Citation {
   [[nodiscard]] std::string marked(std::size_t context) const;
 };
 
+Citation cite(const Shard& shard, std::uint32_t first_word, std::uint32_t words);
+
 /// A word as the run folder's language spells it.
 std::string standard_spelling(const store::RunFolder& folder, const std::string& word);
 

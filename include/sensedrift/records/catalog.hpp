@@ -49,6 +49,11 @@ struct Catalog {
   std::vector<ShardEntry> shards;      ///< By year.
   std::vector<std::string> compounds;  ///< Words that were joined from the parts that ICU finds.
   std::string left_out;                ///< What was passed over, in words.
+
+  /// The row of the document that a section of a shard is from.
+  [[nodiscard]] std::uint32_t document_of(std::uint32_t shard, std::uint32_t section) const {
+    return sections.at(shards.at(shard).first_section + section).document;
+  }
 };
 
 }  // namespace sensedrift

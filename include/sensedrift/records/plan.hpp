@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -46,6 +48,9 @@ struct YearSummary {
   std::uint64_t unknown_pieces = 0;
 };
 
+/// About so many uses of each target keep their vectors.
+constexpr std::uint64_t sampled_uses = 2000;
+
 /// What is to be tagged.
 struct Plan {
   std::uint64_t made_from = 0;
@@ -63,6 +68,10 @@ struct Plan {
   std::vector<Correction> corrections;
   /// For each target, a hash of the corrections and the sampling that its tags depend on.
   std::vector<std::uint64_t> versions;
+
+  [[nodiscard]] bool samples_all(std::size_t target) const {
+    return std::ranges::min(std::span{sample_rates}.subspan(target * years.size(), years.size())) >= 1;
+  }
 };
 
 }  // namespace sensedrift

@@ -32,15 +32,19 @@ using EpochRange = std::array<std::uint32_t, 2>;
 
 constexpr bool is_within(std::uint32_t epoch, EpochRange range) { return epoch >= range[0] && epoch <= range[1]; }
 
-// The numbers of these two are stored in files.
+// The numbers of these three are stored in files.
 enum class Verdict : std::uint8_t { undecidable, stable, changed };
 enum class Direction : std::uint8_t { stable, rising, falling };
+enum class EventKind : std::uint8_t { birth, death, split, merge };
 
 constexpr const char* name_of(Verdict verdict) {
   return std::array{"undecidable", "stable", "changed"}.at(static_cast<std::size_t>(verdict));
 }
 constexpr const char* name_of(Direction direction) {
   return std::array{"stable", "rising", "falling"}.at(static_cast<std::size_t>(direction));
+}
+constexpr const char* name_of(EventKind kind) {
+  return std::array{"birth", "death", "split", "merge"}.at(static_cast<std::size_t>(kind));
 }
 constexpr Direction direction_of(double gain) { return gain > 0 ? Direction::rising : Direction::falling; }
 
@@ -113,6 +117,18 @@ struct Shift {
   [[nodiscard]] Direction direction() const { return direction_of(after - before); }
 };
 
+struct Event {
+  EventKind kind = EventKind::birth;
+  /// The one that is born or dies. Or the two parts, and their whole if that is a sense of its own.
+  std::array<std::uint32_t, 3> senses{no_row, no_row, no_row};
+  std::uint32_t epoch = 0;  ///< The first after it.
+  EpochRange interval{};
+  /// Before and after: the share of the sense, of the whole, or else of the uses that lie between the parts,
+  std::array<double, 2> shares{};
+  std::array<double, 2> uses{};  ///< and the tagged uses among which that was seen.
+  double q = 0;
+};
+
 /// Two senses that cooperate. Those that are linked by such pairs are a family.
 struct Pair {
   std::uint32_t sense = 0;
@@ -149,6 +165,7 @@ struct Results {
   std::vector<KindCount> kinds;
   std::vector<Change> changes;
   std::vector<Shift> shifts;
+  std::vector<Event> events;
   std::vector<Pair> pairs;
   std::vector<Forecast> forecasts;
 

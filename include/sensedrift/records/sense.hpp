@@ -58,6 +58,11 @@ struct SenseVectors {
   std::vector<Sense> senses;
   std::vector<float> vectors;   ///< A unit vector for each sense.
   std::vector<Sense> unusable;  ///< Those with nothing to make a vector from.
+
+  [[nodiscard]] std::span<const Sense> of(std::string_view lemma) const {
+    return std::ranges::equal_range(senses, lemma, {},
+                                    [](const Sense& sense) { return std::string_view{sense.lemma}; });
+  }
 };
 
 /// All that tagging needs to know about the meanings of some lemmas.
@@ -72,10 +77,7 @@ struct SenseTable {
   [[nodiscard]] bool is_robust() const { return robust != 0; }
   [[nodiscard]] std::size_t width() const { return calibration.mean.size(); }
 
-  [[nodiscard]] std::span<const Sense> senses_of(std::string_view lemma) const {
-    return std::ranges::equal_range(all.senses, lemma, {},
-                                    [](const Sense& sense) { return std::string_view{sense.lemma}; });
-  }
+  [[nodiscard]] std::span<const Sense> senses_of(std::string_view lemma) const { return all.of(lemma); }
 
   /// `sense` is an element of `all.senses`.
   [[nodiscard]] std::span<const float> vector_of(const Sense& sense) const {

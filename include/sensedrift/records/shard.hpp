@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -67,6 +68,9 @@ struct Shard {
   }
   [[nodiscard]] std::string_view original_of(const Sentence& sentence) const {
     return std::string_view{text}.substr(sentence.begin + sentence.size + 1, sentence.original_size);
+  }
+  [[nodiscard]] const Sentence& sentence_of(std::uint32_t word) const {
+    return *std::prev(std::ranges::upper_bound(sentences, word, {}, &Sentence::first_word));
   }
   /// Several words of a sentence as one.
   [[nodiscard]] Word stretch(std::uint32_t first, std::uint32_t count) const {

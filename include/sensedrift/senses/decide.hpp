@@ -29,6 +29,7 @@ struct Case {
   std::span<const Sense> senses;
   std::span<const std::uint32_t> groups;  ///< Of each sense.
   bool is_robust = true;                  ///< Otherwise each use gets the sense of its highest cosine.
+  bool is_induced = false;  ///< The senses are made of these very uses, so they need no prior and no neighbours.
 };
 
 /// A decision for each use. It does not depend on their order, nor on the threads.

@@ -18,6 +18,8 @@ namespace sensedrift::senses {
 struct Context {
   std::string_view text;
   std::vector<TextSpan> targets;
+  /// As a word-in-context model reads: once for each target, with marks around it. The vector is that of all pieces.
+  bool is_marked = false;
 };
 
 /// Turns words in context into vectors, on all of a rank's threads. One pass serves all targets of a sentence.

@@ -16,13 +16,14 @@ struct Recipe {
   bool measures_noise = true;
   bool is_continued = false;          ///< Each epoch starts from the one before.
   std::vector<std::string> contexts;  ///< If there are any, vectors are plain counts of these.
+  bool on_thesaurus = false;          ///< It trains on the pairs of the text's thesaurus, and not on its sentences.
 
   /// Whether its spaces can be compared without a map.
   [[nodiscard]] bool shares_frame() const { return is_continued || !contexts.empty(); }
 
   /// How often each word of the text is read.
   [[nodiscard]] int readings() const {
-    return contexts.empty() ? training.passes * seeds * (measures_noise ? 2 : 1) : 0;
+    return contexts.empty() && !on_thesaurus ? training.passes * seeds * (measures_noise ? 2 : 1) : 0;
   }
 
   [[nodiscard]] int most_threads() const { return spaces::most_threads(width) * (measures_noise ? 2 : 1); }

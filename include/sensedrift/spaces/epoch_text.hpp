@@ -32,6 +32,9 @@ struct EpochText {
   std::vector<std::string> words;  ///< The most used first.
   std::vector<std::uint64_t> counts;
   std::vector<Passage> passages;
+
+  /// All passages at once, for a text that no `TextWriter` made.
+  void write(std::span<const std::uint32_t> rows) const;
 };
 
 std::uint64_t words_in(std::span<const Passage> passages);

@@ -38,6 +38,7 @@ struct PlannedBlock {
   std::filesystem::path file;
   std::vector<std::uint32_t> shards;
   std::vector<std::uint32_t> targets;
+  bool is_labelled = false;  ///< Its candidates are induced senses.
 };
 
 struct UnusableBlock {

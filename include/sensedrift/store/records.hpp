@@ -6,6 +6,7 @@
 
 #include "sensedrift/records/block.hpp"
 #include "sensedrift/records/catalog.hpp"
+#include "sensedrift/records/induction.hpp"
 #include "sensedrift/records/plan.hpp"
 #include "sensedrift/records/results.hpp"
 #include "sensedrift/records/sense.hpp"
@@ -13,8 +14,8 @@
 #include "sensedrift/store/damaged_file.hpp"
 #include "sensedrift/store/hdf5.hpp"
 
-/// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block, Tags and
-/// Results. A block's Coverage, uses and SampledUses, and a shard's forms, can be read alone.
+/// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block, Induction,
+/// Quotes, Tags and Results. A block's Coverage, uses and SampledUses, and a shard's forms, can be read alone.
 namespace sensedrift::store {
 
 /// Files are read one call at a time, so more threads than this would only hold more blocks in memory.
@@ -22,6 +23,8 @@ constexpr int most_readers = 4;
 
 /// A block whose uses have only their shard, document, target, part of speech and weight.
 struct SampledUses : Block {};
+/// A block without its vectors.
+struct UsesAndSamples : Block {};
 
 /// A shard without its text, whose words have only their forms.
 struct ShardWords : Shard {};

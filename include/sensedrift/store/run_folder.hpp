@@ -26,6 +26,10 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path plan() const { return root_ / "plan.h5"; }
   [[nodiscard]] std::filesystem::path senses() const { return root_ / "senses.h5"; }
   [[nodiscard]] std::filesystem::path blocks() const { return root_ / "blocks"; }
+  [[nodiscard]] std::filesystem::path induction() const { return root_ / "induced.h5"; }
+  [[nodiscard]] std::filesystem::path induced() const { return root_ / "induced.tsv"; }
+  [[nodiscard]] std::filesystem::path quotes() const { return text() / "quotes.h5"; }
+  [[nodiscard]] std::filesystem::path new_senses() const { return tables() / "new-senses.tsv"; }
   [[nodiscard]] std::filesystem::path tags() const { return root_ / "tags.h5"; }
   [[nodiscard]] std::filesystem::path results() const { return root_ / "results.h5"; }
   [[nodiscard]] std::filesystem::path spaces() const { return root_ / "spaces"; }

@@ -63,6 +63,9 @@ Pooled pool(const Evidence& evidence, Stretch stretch);
 /// Of the difference between their shares, if one use has a variance of 1.
 double variance_between(const Pooled& first, const Pooled& second);
 
+/// How far apart a sense's shares in the two are, as a standard normal number.
+double step_score(const Pooled& first, const Pooled& second, Index sense);
+
 struct Split {
   Index epoch = 0;  ///< The first after it.
   double deviance = -1;

@@ -40,6 +40,7 @@ class Findings {
 
   Frame frame_;
   config::Method method_;
+  bool scores_by_apd_;  ///< A word-in-context model was trained to make that the measure of change.
   std::optional<EpochRange> reference_, focus_;
   Results results_;
   std::vector<Word> words_;

@@ -12,6 +12,9 @@ struct TestedShift {
   double p = 1;
 };
 
+/// Against the claim that a sense has one share in both. Where they meet is the best that so many `searches` found.
+double p_of_step(const History& history, Index sense, const Pooled& first, const Pooled& second, double searches);
+
 /// For each sense, where its share differs most clearly between all epochs before and all after. Then, if there is
 /// one, the clearest shift the other way on either side of that.
 std::vector<std::vector<TestedShift>> find_shifts(const History& history);

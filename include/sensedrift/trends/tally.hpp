@@ -18,15 +18,24 @@ struct Count {
   float confidence = 0;
 };
 
+/// Those of a sense's uses in a document that fit a rival nearly as well.
+struct Doubt {
+  Count count;
+  std::uint32_t rival = 0;
+};
+
 /// What is known of one word in the documents that count. It points into the uses that it was made from.
 struct Tally {
   std::vector<Count> counts;           ///< By document.
   std::vector<const TaggedUse*> uses;  ///< Those that the counts have, in the same order. None for another tagger's.
   std::vector<std::span<const float>> vectors;  ///< For each sense a unit vector, or nothing.
   std::vector<KindCount> kinds;
+  std::vector<Doubt> doubts;  ///< Only for induced senses: an inventory has many that no use tells apart.
 };
 
 /// Of the uses that count for `results`.
 Tally tally_uses(std::span<const TaggedUse> uses, const Results& results);
+
+std::vector<Doubt> doubts_of(std::span<const TaggedUse* const> uses);
 
 }  // namespace sensedrift::trends
