@@ -100,6 +100,7 @@ class Word {
   /// By local mutual information, against the word's other uses or the text at large, whichever has more of each.
   [[nodiscard]] std::vector<std::string> distinctive_words(std::span<const Member> members) const {
     constexpr std::size_t most = 8;
+    constexpr double least_lift = 1.25;
     struct Seen {
       double count = 0;
       double by_chance = 0;
@@ -118,7 +119,7 @@ class Word {
     for (const auto& [form, own] : seen) {
       const double elsewhere = outside == 0 ? 0 : (contexts_.find(form)->second - own.count + 0.5) / (outside + 1);
       const double lift = own.count / inside / std::max(elsewhere, own.by_chance / own.count);
-      if (own.count > 1 && lift > 1) scored.emplace_back(-own.count * std::log(lift), form);
+      if (own.count > 1 && lift > least_lift) scored.emplace_back(-own.count * std::log(lift), form);
     }
     std::ranges::sort(scored);
     std::vector<std::string> words;
@@ -135,7 +136,8 @@ class Word {
         const auto& use = member.sampled->use;
         const bool is_readable = member.sampled->sentence_words >= 6 && member.sampled->sentence_words <= 40;
         const bool is_new = std::ranges::none_of(typical, [&](const Use& other) {
-          return other.document == use.document && (is_choosy || other.offset == use.offset);
+          const bool is_alike = other.document == use.document || other.lot == use.lot;
+          return is_choosy ? is_alike : other.document == use.document && other.offset == use.offset;
         });
         if (typical.size() < most && is_new && (is_readable || !is_choosy)) typical.push_back(use);
       }

@@ -6,6 +6,7 @@
 
 #include "inventory/readers.hpp"
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/io/dates.hpp"
 #include "sensedrift/io/table_reader.hpp"
@@ -66,7 +67,8 @@ class TableReader {
     for (const auto place : namesakes) {
       if (pos == Pos::unknown || found.entries[place].sense.pos == pos) return found.entries[place];
     }
-    auto key = row.sense.empty() ? fmt::format("{}#{}", prefix, ++unnamed_[prefix]) : row.sense;
+    // Not by its row's number: the first senses of two tables would be one, and a new row would change the keys.
+    auto key = row.sense.empty() ? fmt::format("{}#{:.6}", prefix, hex(hash_of(row.gloss))) : row.sense;
     if (key.find('%') == std::string::npos) {
       key = key_prefix(key);
       key.pop_back();
@@ -81,7 +83,6 @@ class TableReader {
 
   Row above_;
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> places_;
-  StringMap<int> unnamed_;
 };
 
 }  // namespace

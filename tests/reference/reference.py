@@ -49,6 +49,21 @@ def vectors(request):
     return numbers
 
 
+def marked(request):
+    """For each text before, in and after a word: the mean of the last layer, with the word between <t> and </t>."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(request["model"])
+    model = AutoModel.from_pretrained(request["model"], dtype=torch.float32).eval()
+    numbers = []
+    for left, word, right in request["uses"]:
+        with torch.inference_mode():
+            states = model(**tokenizer(f"{left}<t> {word} </t>{right}", return_tensors="pt")).last_hidden_state
+        numbers += states[0].mean(0).tolist()
+    return numbers
+
+
 def large_model(folder):
     """Three random layers as wide as XLM-R large's, in half precision."""
     import torch
@@ -156,6 +171,6 @@ def files(run):
 
 
 if __name__ == "__main__":
-    questions = (pieces, vectors, large_model, workbooks, changes, spaces, files)
+    questions = (pieces, vectors, marked, large_model, workbooks, changes, spaces, files)
     answer = {function.__name__: function for function in questions}[sys.argv[1]]
     json.dump(answer(json.load(sys.stdin)), sys.stdout)

@@ -126,6 +126,24 @@ INSTANTIATE_TEST_SUITE_P(Reference, Models,
                          ::testing::Values("bert-base-uncased", "bert-base-multilingual-cased", "bert-base-chinese",
                                            "roberta-base", "xlm-roberta-base"));
 
+TEST_F(Reference, VectorsOfMarkedUses) {
+  const auto model = fetch::model_folder("xlm-roberta-base");
+  const std::vector<std::array<std::string, 3>> uses{
+      {"They sat on the ", "bank", " of the river."}, {"", "Plants", " need water."}, {"वह ", "कल", " शाम घर लौटी।"}};
+  const auto expected = ask("marked", {{"model", model}, {"uses", uses}}).get<std::vector<float>>();
+
+  const pieces::Tokenizer tokenizer{model / "tokenizer.json"};
+  const senses::Embedder embedder{{model, {12, 12}, config::Device::cpu, config::Precision::fp32, 2}, tokenizer};
+  std::vector<float> ours;
+  for (const auto& [left, word, right] : uses) {
+    const auto text = fmt::format("{}{}{}", left, word, right);
+    const TextSpan span{static_cast<std::uint32_t>(left.size()), static_cast<std::uint32_t>(left.size() + word.size())};
+    std::ranges::copy(embedder.embed({{text, {span}, true}}).front(), std::back_inserter(ours));
+  }
+  // XLM-R's vectors are so alike that a cosine would pass without the marks.
+  EXPECT_THAT(ours, ::testing::Pointwise(::testing::FloatNear(1e-3F), expected));
+}
+
 TEST_F(Reference, VectorsOfAModelOfTheLargeShape) {
   fs::copy_file(fs::canonical(fetch::model_folder("roberta-base") / "tokenizer.json"), scratch / "tokenizer.json");
   ask("large_model", scratch.path());
