@@ -16,6 +16,7 @@ namespace {
 std::map<std::size_t, std::uint16_t> senses_by_document(query::RunView& run, std::uint32_t word) {
   std::map<std::size_t, std::uint16_t> senses;
   for (const auto& use : run.uses_of(word)) {
+    if (use.sense == no_sense) continue;  // the word may stand in a sentence a second time
     const auto name = run.cite(use).document;
     senses[parse_number<std::size_t>(name.substr(name.rfind('-') + 1)).value_or(0)] = use.sense;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "sensedrift/maths/statistics.hpp"
 #include "sensedrift/trends/shifts.hpp"
@@ -68,12 +69,16 @@ class Life {
 
     const auto without = pool(evidence_, absent(date));
     constexpr double searches = 4;
-    double p = std::max(p_of_step(history_, sense_, without, pool(evidence_, alive(date)), searches),
-                        p_of_mere_rarity(without, pool(evidence_, alive(date))));
+    constexpr double most_doubt_of_absence = 0.025;
+    const auto with = pool(evidence_, alive(date));
+    // Over all epochs, the two steps of a short life would themselves pass for scatter.
+    const auto scatter = scatter_within(evidence_, sense_, alive(date));
+    if (scatter.tail(score_against_rarity(without, with)) > most_doubt_of_absence) return {split.epoch};
+    double p = p_of_step(history_, sense_, scatter, without, with, searches);
     if (share_in(absent(split.epoch)) > trace) {
       // It was there before its rise, so it must be shown that it was not always as rare as that.
       const auto ramp = pool(evidence_, {std::min(date, split.epoch), std::max(date, split.epoch)});
-      p = std::max(p, history_.scatter_of(sense_).tail(step_score(without, ramp, sense_)));
+      p = std::max(p, scatter.tail(step_score(without, ramp, sense_)));
     }
     auto event = event_at(evidence_, sense_, {epochs.begin, date}, {date, epochs.end});
     event.kind = is_birth ? EventKind::birth : EventKind::death;
@@ -83,11 +88,11 @@ class Life {
   }
 
   /// Against the claim that the sense had half its share there, and went unseen by chance.
-  [[nodiscard]] double p_of_mere_rarity(const Pooled& without, const Pooled& with) const {
+  [[nodiscard]] double score_against_rarity(const Pooled& without, const Pooled& with) const {
     const double share = with.shares[sense_];
     const double variance =
         share / 2 * (1 - share / 2) * without.variance() + share * (1 - share) / 4 * with.variance();
-    return history_.scatter_of(sense_).tail((share / 2 - without.shares[sense_]) / std::sqrt(variance));
+    return (share / 2 - without.shares[sense_]) / std::sqrt(variance);
   }
 
   /// Over the epochs beside it that are too thin to have shown the sense.
@@ -155,14 +160,36 @@ TestedEvent test_parting(Tally ways, const Frame& frame) {
   }
   auto event = event_at(history.evidence, between, early, late);
   event.kind = is_split ? EventKind::split : EventKind::merge;
-  return {event, p_of_step(history, between, before, after, 2)};
+  return {event, p_of_step(history, between, history.scatter_of(between), before, after, 2)};
 }
 
 bool lies_between(std::uint32_t whole, std::uint32_t first, std::uint32_t second,
                   std::span<const std::span<const float>> vectors) {
-  if (vectors.empty() || vectors[whole].empty() || vectors[first].empty() || vectors[second].empty()) return false;
+  if (vectors[whole].empty() || vectors[first].empty() || vectors[second].empty()) return false;
   return std::min(maths::dot(vectors[whole], vectors[first]), maths::dot(vectors[whole], vectors[second])) >
          maths::dot(vectors[first], vectors[second]);
+}
+
+/// With the surest two parts among `shifts`, which has the surest first. All three shifts must be real.
+TestedEvent divide(const History& history, const TestedShift& whole, std::vector<TestedShift> shifts,
+                   std::span<const std::span<const float>> vectors) {
+  const auto rises = [](const TestedShift& own) { return own.shift.after > own.shift.before; };
+  const auto sense_of = [&](const TestedShift& own) { return history.evidence.senses.at(own.shift.sense); };
+  const auto date = whole.shift.epoch;
+  std::erase_if(shifts, [&](const TestedShift& part) {
+    return rises(part) == rises(whole) || sense_of(part) == sense_of(whole) || part.shift.epoch + 1 < date ||
+           part.shift.epoch > date + 1;
+  });
+  for (auto second = shifts.begin(); second != shifts.end(); ++second) {
+    for (auto first = shifts.begin(); first != second; ++first) {
+      if (!lies_between(sense_of(whole), sense_of(*first), sense_of(*second), vectors)) continue;
+      auto event = event_at(history.evidence, whole.shift.sense, {0, date}, {date, history.length()});
+      event.kind = rises(whole) ? EventKind::merge : EventKind::split;
+      event.senses = {sense_of(*first), sense_of(*second), sense_of(whole)};
+      return {event, std::max(whole.p, second->p)};
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -194,34 +221,22 @@ std::vector<TestedEvent> find_partings(const Tally& tally, const Frame& frame) {
   return events;
 }
 
-void join_events(std::vector<Event>& events, std::span<const std::span<const float>> vectors) {
-  const auto is_simple = [](const Event& event) { return event.senses[1] == no_row; };
-  const auto try_joining = [&](Event& whole, const Event& first, const Event& second) {
-    const auto is_part = [&](const Event& part) {
-      return is_simple(part) && part.kind != whole.kind && part.epoch + 1 >= whole.epoch &&
-             part.epoch <= whole.epoch + 1;
-    };
-    if (!is_simple(whole) || !is_part(first) || !is_part(second) ||
-        !lies_between(whole.senses[0], first.senses[0], second.senses[0], vectors)) {
-      return false;
+std::vector<TestedEvent> find_divisions(const History& history, std::span<const std::vector<TestedShift>> shifts,
+                                        std::span<const std::span<const float>> vectors) {
+  if (vectors.empty() || shifts.size() < 3) return {};
+  std::vector<TestedShift> steep;
+  std::ranges::copy_if(shifts | std::views::join, std::back_inserter(steep), [](const TestedShift& own) {
+    return own.p < 1 && std::max(own.shift.before, own.shift.after) >= 2 * std::min(own.shift.before, own.shift.after);
+  });
+  std::ranges::stable_sort(steep, {}, &TestedShift::p);
+
+  std::vector<TestedEvent> events(shifts.size());
+  for (const auto& whole : steep) {
+    if (const auto found = divide(history, whole, steep, vectors); found.p < events[whole.shift.sense].p) {
+      events[whole.shift.sense] = found;
     }
-    whole.kind = whole.kind == EventKind::death ? EventKind::split : EventKind::merge;
-    whole.senses = {first.senses[0], second.senses[0], whole.senses[0]};
-    whole.q = std::max({whole.q, first.q, second.q});
-    return true;
-  };
-  const auto join_one = [&] {
-    for (auto second = events.begin(); second != events.end(); ++second) {
-      for (auto first = events.begin(); first != second; ++first) {
-        if (std::ranges::none_of(events, [&](Event& whole) { return try_joining(whole, *first, *second); })) continue;
-        events.erase(second);
-        events.erase(first);
-        return true;
-      }
-    }
-    return false;
-  };
-  for (bool has_joined = true; has_joined;) has_joined = join_one();
+  }
+  return events;
 }
 
 }  // namespace sensedrift::trends

@@ -23,7 +23,6 @@ struct Candidates {
   std::vector<std::vector<TestedShift>> shifts;
   std::vector<TestedPair> pairs;
   std::vector<TestedEvent> events;
-  std::vector<std::span<const float>> vectors;
 };
 
 /// Each kind of finding has its own false discovery rate. Under the paper's rule every p-value is 0 or 1.
@@ -105,7 +104,6 @@ class Reporter {
     for (const auto& [event, p] : found_.events) {
       if (standards_.events.accepts(p)) events.emplace_back(event).q = standards_.events.q(p);
     }
-    join_events(events, found_.vectors);
     std::ranges::stable_sort(events, {}, &Event::epoch);
     for (auto& event : events) {
       for (auto& sense : event.senses) sense += sense == no_row ? 0 : word_.first_sense;
@@ -203,11 +201,11 @@ void Findings::add(std::size_t word, Tally tally) {
   found.reigns = find_reigns(history);
   if (history.is_tested()) {
     found.shifts = find_shifts(history);
+    std::ranges::copy(find_divisions(history, found.shifts, tally.vectors), std::back_inserter(found.events));
     std::ranges::copy_if(find_births_and_deaths(history, results_.tags == 0), std::back_inserter(found.events),
                          [&](const TestedEvent& own) { return own.p == 1 || !is_other(own.event.senses.front()); });
   }
   found.pairs = find_pairs(history, tally.vectors, found.shifts);
-  found.vectors = std::move(tally.vectors);
 }
 
 std::vector<bool> Findings::scored_epochs() const {

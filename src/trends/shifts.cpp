@@ -15,16 +15,16 @@ TestedShift test_split(const History& history, Index sense, Stretch epochs, doub
   const auto after = pool(history.evidence, {split.epoch, epochs.end});
   const Shift shift{static_cast<std::uint32_t>(sense), static_cast<std::uint32_t>(split.epoch), before.shares[sense],
                     after.shares[sense]};
-  return {shift, p_of_step(history, sense, before, after, 2)};
+  return {shift, p_of_step(history, sense, history.scatter_of(sense), before, after, 2)};
 }
 
 }  // namespace
 
-double p_of_step(const History& history, Index sense, const Pooled& first, const Pooled& second, double searches) {
+double p_of_step(const History& history, Index sense, const Scatter& scatter, const Pooled& first, const Pooled& second,
+                 double searches) {
   if (first.is_one_document || second.is_one_document) return 1;
   const double z = step_score(first, second, sense);
-  return std::min(
-      searches * maths::tries::of_splits(z, history.evidence.epochs.size()) * history.scatter_of(sense).tail(z), 1.0);
+  return std::min(searches * maths::tries::of_splits(z, history.evidence.epochs.size()) * scatter.tail(z), 1.0);
 }
 
 std::vector<std::vector<TestedShift>> find_shifts(const History& history) {

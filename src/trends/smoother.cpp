@@ -90,6 +90,49 @@ Stretch telling_epochs(const ArrayXd& shares, const ArrayXd& worth) {
   return telling;
 }
 
+/// Runs forward through some epochs, and weighs the models by those that tell.
+class Filter {
+ public:
+  Filter(const Evidence& evidence, Index sense, Stretch epochs)
+      : drift{Drifts::Map(drifts.data()).replicate<factors.size(), 1>() /
+              std::max(evidence.times[evidence.length() - 1] - evidence.times[0], 0.01)},
+        step_chance{expected_steps / static_cast<double>(std::max<Index>(evidence.length() - 1, 1))},
+        chances{prior_of(evidence.freedom[sense]).log()},
+        evidence_{evidence},
+        sense_{sense},
+        scatter_{evidence.inflation[sense] * Factors::Map(factors.data()).replicate<1, drifts.size()>()} {
+    const auto telling = telling_epochs(evidence.shares.row(sense), evidence.worth);
+    forward.reserve(static_cast<std::size_t>(epochs.size()));
+    forward.push_back(seen(epochs.begin));
+    for (Index epoch = epochs.begin + 1; epoch < epochs.end; ++epoch) {
+      forward.push_back(join(forward.back(), seen(epoch), drift * (evidence.times[epoch] - evidence.times[epoch - 1]),
+                             step_chance, epoch >= telling.begin && epoch < telling.end ? &chances : nullptr));
+    }
+    chances = (chances - chances.maxCoeff()).exp();
+    chances /= chances.sum();
+  }
+
+  [[nodiscard]] Belief seen(Index epoch) const {
+    return {Models::Constant(evidence_.shares(sense_, epoch)), scatter_ / evidence_.worth[epoch]};
+  }
+
+  [[nodiscard]] Scatter scatter() const {
+    Scatter own{{}, evidence_.inflation[sense_]};
+    Factors::Map(own.chances.data()) = chances.rowwise().sum();
+    return own;
+  }
+
+  Models drift;
+  double step_chance;
+  Models chances;
+  std::vector<Belief> forward;
+
+ private:
+  const Evidence& evidence_;
+  Index sense_;
+  Models scatter_;
+};
+
 }  // namespace
 
 double Scatter::tail(double z) const {
@@ -106,41 +149,25 @@ double Scatter::typical() const {
   return inflation * factors.at(at);
 }
 
+Scatter scatter_within(const Evidence& evidence, Index sense, Stretch epochs) {
+  return Filter{evidence, sense, epochs}.scatter();
+}
+
 Trend smooth(const Evidence& evidence, Index sense, double next_time) {
   const auto& times = evidence.times;
   const auto last = evidence.length() - 1;
-  const ArrayXd shares = evidence.shares.row(sense);
-  const Models scatter = evidence.inflation[sense] * Factors::Map(factors.data()).replicate<1, drifts.size()>();
-  const Models drift =
-      Drifts::Map(drifts.data()).replicate<factors.size(), 1>() / std::max(times[last] - times[0], 0.01);
-  const double step_chance = expected_steps / static_cast<double>(std::max<Index>(last, 1));
-  const auto seen = [&](Index epoch) {
-    return Belief{Models::Constant(shares[epoch]), scatter / evidence.worth[epoch]};
-  };
-
-  const auto telling = telling_epochs(shares, evidence.worth);
-  Models chances = prior_of(evidence.freedom[sense]).log();
-  std::vector forward{seen(0)};
-  forward.reserve(evidence.epochs.size());
-  for (Index epoch = 1; epoch <= last; ++epoch) {
-    forward.push_back(join(forward.back(), seen(epoch), drift * (times[epoch] - times[epoch - 1]), step_chance,
-                           epoch >= telling.begin && epoch < telling.end ? &chances : nullptr));
-  }
-  chances = (chances - chances.maxCoeff()).exp();
-  chances /= chances.sum();
-
-  Trend trend{ArrayXd{last + 2}, ArrayXd{last + 2}, {{}, evidence.inflation[sense]}};
-  Factors::Map(trend.scatter.chances.data()) = chances.rowwise().sum();
-  const auto& now = forward.back();
-  average(trend, last + 1, {now.share, now.variance + drift * (next_time - times[last]) + seen(last).variance},
-          chances);
-  average(trend, last, now, chances);
-  auto backward = seen(last);
+  Filter filter{evidence, sense, {0, last + 1}};
+  Trend trend{ArrayXd{last + 2}, ArrayXd{last + 2}, filter.scatter()};
+  const auto& now = filter.forward.back();
+  auto backward = filter.seen(last);
+  average(trend, last + 1, {now.share, now.variance + filter.drift * (next_time - times[last]) + backward.variance},
+          filter.chances);
+  average(trend, last, now, filter.chances);
   for (Index epoch = last - 1; epoch >= 0; --epoch) {
-    forward.pop_back();
-    const Models between = drift * (times[epoch + 1] - times[epoch]);
-    average(trend, epoch, join(backward, forward.back(), between, step_chance), chances);
-    backward = join(backward, seen(epoch), between, step_chance);
+    filter.forward.pop_back();
+    const Models between = filter.drift * (times[epoch + 1] - times[epoch]);
+    average(trend, epoch, join(backward, filter.forward.back(), between, filter.step_chance), filter.chances);
+    backward = join(backward, filter.seen(epoch), between, filter.step_chance);
   }
   return trend;
 }

@@ -1,6 +1,4 @@
 // Births, deaths, splits and merges, in planted counts.
-#include "sensedrift/trends/events.hpp"
-
 #include <random>
 
 #include "modules/counts_fixture.hpp"
@@ -72,17 +70,16 @@ TEST(Events, IncludeTwoSensesThatDrawApartOrTogether) {
   }
 }
 
-TEST(Events, JoinIntoASplitOnlyWhereTheDyingSenseLiesBetweenTheNewOnes) {
+TEST(Events, IncludeASenseThatGivesWayToTwoOnEitherSideOfIt) {
   const std::array left{1.F, 0.F}, middle{0.707F, 0.707F}, right{0.F, 1.F};
-  const auto joined = [](const std::vector<std::span<const float>>& vectors) {
-    std::vector<Event> events{{EventKind::death, {0, no_row, no_row}, 4},
-                              {EventKind::birth, {1, no_row, no_row}, 4},
-                              {EventKind::birth, {2, no_row, no_row}, 5}};
-    trends::join_events(events, vectors);
-    return told(events);
-  };
-  EXPECT_THAT(joined({middle, left, right}), ElementsAre("split of 1 in 4"));
-  EXPECT_EQ(joined({left, middle, right}).size(), 3);
+  Counted counted;
+  for (int turn = 0; turn < 80; ++turn) {
+    counted.add(0, counted.add_document(turn / 10), turn < 40 ? Series{16, 2, 2} : Series{4, 8, 8});
+  }
+  counted.tallies[0].vectors = {middle, left, right};
+  EXPECT_THAT(told(counted.results().events), ElementsAre("split of 1 in 4"));
+  counted.tallies[0].vectors = {left, middle, right};
+  EXPECT_THAT(told(counted.results().events), IsEmpty());
 }
 
 }  // namespace

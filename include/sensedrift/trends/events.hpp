@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sensedrift/trends/history.hpp"
+#include "sensedrift/trends/shifts.hpp"
 
 namespace sensedrift::trends {
 
@@ -20,8 +21,9 @@ std::vector<TestedEvent> find_births_and_deaths(const History& history, bool are
 /// A split or a merge for each pair of common senses, where the uses that lie between the two dwindle or grow.
 std::vector<TestedEvent> find_partings(const Tally& tally, const Frame& frame);
 
-/// A sense that dies as two are born on either side of it has split, and the reverse is a merge. `vectors` is as in
+/// For each sense, a split if it dwindles as two on either side of it grow, or the reverse, a merge. `vectors` is as in
 /// `Tally`.
-void join_events(std::vector<Event>& events, std::span<const std::span<const float>> vectors);
+std::vector<TestedEvent> find_divisions(const History& history, std::span<const std::vector<TestedShift>> shifts,
+                                        std::span<const std::span<const float>> vectors);
 
 }  // namespace sensedrift::trends

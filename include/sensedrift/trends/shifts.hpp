@@ -13,7 +13,8 @@ struct TestedShift {
 };
 
 /// Against the claim that a sense has one share in both. Where they meet is the best that so many `searches` found.
-double p_of_step(const History& history, Index sense, const Pooled& first, const Pooled& second, double searches);
+double p_of_step(const History& history, Index sense, const Scatter& scatter, const Pooled& first, const Pooled& second,
+                 double searches);
 
 /// For each sense, where its share differs most clearly between all epochs before and all after. Then, if there is
 /// one, the clearest shift the other way on either side of that.

@@ -32,4 +32,7 @@ struct Trend {
 
 Trend smooth(const Evidence& evidence, Index sense, double next_time);
 
+/// As these epochs alone show it.
+Scatter scatter_within(const Evidence& evidence, Index sense, Stretch epochs);
+
 }  // namespace sensedrift::trends
