@@ -224,7 +224,7 @@ void print_accepted(std::ostream& out, const fs::path& file) {
   std::set<std::string> unclear;
   std::erase_if(rows, [&](const Row& row) {
     const auto verdict = unicode::fold(row.at("verdict"));
-    if (is_among(verdict, "yes y ok accept accepted")) return false;
+    if (is_among(io::column_key(verdict), "yes y ok accept accepted")) return false;
     if (!verdict.empty() && !is_among(verdict, "no n reject rejected")) unclear.insert(verdict);
     return true;
   });

@@ -43,9 +43,17 @@ def planted(bench: Bench) -> Figures:
         yield f"{name}: events that were not planted, or are misdated", len(own) - len(right)
 
 
+def addresses(bench: Bench) -> Path:
+    run = bench.work / "addresses"
+    call(bench.program, "run", "--corpus", bench.addresses, "--out", run, "--vectors", "none")
+    return run
+
+
 def shuffled(bench: Bench) -> Figures:
     run = bench.work / "induced"
-    call(bench.program, "run", "--corpus", bench.addresses, "--out", run, "--inventory", "none", "--vectors", "none")
+    if not run.exists():
+        shutil.copytree(addresses(bench), run)
+    call(bench.program, "induce", "--out", run, "--induce", "all")
     senses = Counter(row["word"] for row in table(run, "senses") if row["sense"] != "other")
     yield "words", len(senses)
     yield "% with one sense", 100 * np.mean([count == 1 for count in senses.values()])
@@ -87,8 +95,7 @@ def later_senses(run: Path) -> list[Row]:
 
 def removed(bench: Bench) -> Figures:
     """A proposal is the removed sense if most of its three examples have that sense under the whole inventory."""
-    whole, lacking = bench.work / "addresses", bench.work / f"lacking{bench.seed}"
-    call(bench.program, "run", "--corpus", bench.addresses, "--out", whole, "--vectors", "none")
+    whole, lacking = addresses(bench), bench.work / f"lacking{bench.seed}"
     senses = later_senses(whole)[bench.seed - 1 : 60 : 2]
     inventory = bench.work / f"inventory{bench.seed}"
     shutil.copytree(bench.program.parents[1] / "share/sensedrift/inventory", inventory, dirs_exist_ok=True)
