@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "sensedrift/maths/statistics.hpp"
+#include "sensedrift/records/induction.hpp"
 
 namespace sensedrift::trends {
 namespace {
@@ -85,7 +86,10 @@ void add_distances(Results& results, std::span<const Distances> distances) {
     const double doubt = std::pow(2 * (prt - true_prt) / std::max(typical, least_spread), 2);
     // APD by itself ranks words by how varied their uses are, even where nothing changes. As a factor it cannot.
     const double by_vectors = signed_root((true_prt + doubt * typical) / (1 + doubt)) * std::pow(2 * apd, 2);
-    word.score = std::isnan(word.score) ? by_vectors : (word.score + by_vectors) / 2;
+    // Induced senses come from the same vectors, and would only add their own noise.
+    const bool is_induced = std::ranges::count(std::span{results.senses}.subspan(word.first_sense, word.sense_count),
+                                               induced_usage, &SenseSummary::usage) > 0;
+    word.score = std::isnan(word.score) || is_induced ? by_vectors : (word.score + by_vectors) / 2;
   }
 }
 
