@@ -42,8 +42,9 @@ class Partition {
       std::tuple<float, std::size_t, std::size_t> best{grain.least_likeness, 0, 0};
       for (std::size_t second = 0; second < clusters_.size(); ++second) {
         for (std::size_t first = 0; first < second && !clusters_[second].empty(); ++first) {
-          if (!clusters_[first].empty())
+          if (!clusters_[first].empty()) {
             best = std::max(best, {likeness(products, first, second, grain), first, second});
+          }
         }
       }
       const auto [alike, kept, gone] = best;

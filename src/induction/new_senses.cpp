@@ -106,7 +106,8 @@ class Ranking {
                     std::min(own.shares[1] / std::max(after, 1.0), 1.0)};
       // A thin reference cannot show that a sense was absent.
       const double floor = 0.01 + 1 / (before + 1);
-      own.score = (1 - proposal.fit) * (own.shares[1] + floor) / (own.shares[0] + floor);
+      // Many uses of the right sense fit it no better than 0.55, so a mere 1 - fit would tell too little.
+      own.score = std::max(0.65 - proposal.fit, 0.05) * (own.shares[1] + floor) / (own.shares[0] + floor);
     }
   }
 

@@ -49,8 +49,9 @@ class Word {
       for (const auto& word : use.context) ++contexts_[word.form];
     }
     const auto found = find_clusters(points, circumstances, grain);
-    for (const auto centroid : found.centroids.rowwise())
+    for (const auto centroid : found.centroids.rowwise()) {
       clusters.emplace_back().centroid = {centroid.begin(), centroid.end()};
+    }
     members_.resize(clusters.size());
     for (Index row = 0; const auto cluster : found.cluster_of) {
       members_[static_cast<std::size_t>(cluster)].push_back(

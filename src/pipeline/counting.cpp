@@ -135,8 +135,9 @@ Recount::Recount(const store::RunFolder& folder, const Tagged& tagged, const Ind
   survey = store::survey_blocks(has_any ? blocks : fs::path{}, tagged.table.made_from, plan);
   for (auto& block : survey.blocks) block.is_labelled = true;
   for (auto& targets : survey.covered) {
-    for (std::size_t target = 0; target < targets.size(); ++target)
+    for (std::size_t target = 0; target < targets.size(); ++target) {
       targets[target] = targets[target] || !is_wanted[target];
+    }
   }
 }
 
@@ -145,8 +146,9 @@ Counting::Counting(const store::RunFolder& folder, const Tagged& tagged, const c
       uses{tagged.survey},
       samples{tagged.survey} {
   if (induction.asked != induction_hash(tagged, settings)) {
-    if (needs_induction(tagged, settings))
+    if (needs_induction(tagged, settings)) {
       throw unfinished(folder, "the senses of this run have not been induced yet.");
+    }
     induction = {};
   }
   table = with_induced(tagged.table, induction);
@@ -156,6 +158,7 @@ Counting::Counting(const store::RunFolder& folder, const Tagged& tagged, const c
       throw unfinished(folder, "the --sample-model has not read all of the sample yet.");
     }
     std::vector<bool> is_induced;
+    is_induced.reserve(tagged.plan.targets.size());
     for (const auto& lemma : tagged.plan.targets) is_induced.push_back(!induction.senses_of(lemma).empty());
     take_from(uses, samples, is_induced);
   } else if (!induction.found.senses.empty()) {

@@ -80,8 +80,9 @@ class Writer {
     quote(cluster.typical, {true, static_cast<std::uint32_t>(found.senses.size())});
     sense.label = listed(cluster, 3);
     sense.gloss = listed(cluster, cluster.contexts.size());
-    if (!nearest.key.empty())
+    if (!nearest.key.empty()) {
       sense.gloss += fmt::format(" (nearest: {})", nearest.gloss.empty() ? nearest.key : nearest.gloss);
+    }
     sense.usage = induced_usage;
     sense.frequency = static_cast<std::uint32_t>(std::lround(cluster.uses));
     found.senses.push_back(std::move(sense));

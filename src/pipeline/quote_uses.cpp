@@ -77,8 +77,9 @@ std::vector<Cited> cite_uses(const Study& study, ranks::Crew& crew, const Plan& 
   };
   const auto by_shard = crew.from_first([&] {
     std::vector<std::vector<Wanted>> all(plan.shards.size());
-    for (std::size_t row = 0; const auto& use : uses)
+    for (std::size_t row = 0; const auto& use : uses) {
       all.at(use.shard).push_back({row++, use.shard, use.word, use.words});
+    }
     std::erase_if(all, [](const auto& some) { return some.empty(); });
     return all;
   });

@@ -102,8 +102,9 @@ EpochSource sentence_source(Study& study, ranks::Crew& crew) {
     if (!senses || wanted.empty()) return;
     std::vector<std::vector<std::uint32_t>> epochs_of_shard(division->shards);
     for (const auto epoch : wanted) {
-      for (const auto& part : division->parts[epoch])
+      for (const auto& part : division->parts[epoch]) {
         epochs_of_shard[part.row].push_back(static_cast<std::uint32_t>(epoch));
+      }
     }
     senses->deal(epochs_of_shard, division->epochs.size());
   };

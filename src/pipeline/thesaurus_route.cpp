@@ -33,8 +33,9 @@ struct EpochWord {
 
 std::set<std::string> listed_units(Study& study) {
   std::set<std::string> units;
-  for (const auto& word : study.settings().words)
+  for (const auto& word : study.settings().words) {
     units.insert(study.unit_of({study.lemmatizer().speller().standard(word)}));
+  }
   return units;
 }
 
@@ -83,11 +84,13 @@ std::vector<NeighbourSenses> find_senses(Study& study, ranks::Crew& crew, const 
   return crew.from_first([&] {
     std::vector<EpochWord*> chosen;
     for (auto& [word, own] : all) {
-      if (!listed.empty() || std::cmp_greater_equal(own.uses, settings.min_uses.value_or(usual_fewest_uses)))
+      if (!listed.empty() || std::cmp_greater_equal(own.uses, settings.min_uses.value_or(usual_fewest_uses))) {
         chosen.push_back(&own);
+      }
     }
-    if (chosen.empty())
+    if (chosen.empty()) {
       throw InputError{"no word is frequent enough in this corpus to be a target.", "Lower --min-uses."};
+    }
     std::ranges::stable_sort(chosen, std::greater{}, &EpochWord::uses);
     if (listed.empty()) chosen.resize(std::min(chosen.size(), static_cast<std::size_t>(settings.max_words)));
     std::ranges::sort(chosen, {}, &EpochWord::word);

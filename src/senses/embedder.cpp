@@ -82,8 +82,9 @@ void add_marked_windows(const Context& context, Embedder::Place place, const pie
   constexpr int room_in_training = 126;
   const auto ids_of = [&](std::initializer_list<std::string_view> texts) {
     std::vector<std::int32_t> ids;
-    for (const auto text : texts)
+    for (const auto text : texts) {
       std::ranges::transform(tokenizer.tokenize(trim(text)), std::back_inserter(ids), &pieces::Piece::id);
+    }
     return ids;
   };
   const auto most = static_cast<std::size_t>(std::min(room, room_in_training));

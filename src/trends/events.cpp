@@ -63,8 +63,9 @@ class Life {
     const double trace = are_exact_ ? std::min(0.01, level / 20) : std::min(0.05, level / 6);
     // A sense that grows slowly is born where it first shows.
     auto date = split.epoch;
-    while (absent(date).size() > 1 && evidence_.shares(sense_, is_birth ? date - 1 : date) > trace)
+    while (absent(date).size() > 1 && evidence_.shares(sense_, is_birth ? date - 1 : date) > trace) {
       date += is_birth ? -1 : 1;
+    }
     if (share_in(absent(date)) > trace) return {split.epoch};
 
     const auto without = pool(evidence_, absent(date));

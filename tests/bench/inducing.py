@@ -32,7 +32,8 @@ def planted_events(bench: Bench) -> dict[str, list[planting.Planted]]:
 
 def planted(bench: Bench) -> Figures:
     sets = planted_events(bench)
-    events = table(bench.study("events", [word for words in sets.values() for word in words]), "events")
+    run = bench.study("events", [word for words in sets.values() for word in words])
+    events = table(run, "events")
     for name, words in sets.items():
         years = {(word.name, kind): planting.year_of(epoch) for word in words for kind, epoch in word.events.items()}
         own = [row for row in events if any(row["word"] == word.name for word in words)]
@@ -41,6 +42,7 @@ def planted(bench: Bench) -> Figures:
             found = {row["word"] for row in right if row["event"] == kind}
             yield f"{name}: % of {kind}s found within one epoch", 100 * len(found) / count
         yield f"{name}: events that were not planted, or are misdated", len(own) - len(right)
+    yield from events_by_chance(bench, "shuffled", run)
 
 
 def addresses(bench: Bench) -> Path:
@@ -49,18 +51,22 @@ def addresses(bench: Bench) -> Path:
     return run
 
 
-def shuffled(bench: Bench) -> Figures:
-    run = bench.work / "induced"
-    if not run.exists():
-        shutil.copytree(addresses(bench), run)
-    call(bench.program, "induce", "--out", run, "--induce", "all")
+def events_by_chance(bench: Bench, name: str, run: Path) -> Figures:
     senses = Counter(row["word"] for row in table(run, "senses") if row["sense"] != "other")
-    yield "words", len(senses)
-    yield "% with one sense", 100 * np.mean([count == 1 for count in senses.values()])
-    yield "% with an event, under the true dates", 100 * len(words_in(run, "events")) / len(senses)
+    yield f"{name}: words", len(senses)
+    yield f"{name}: % with one sense", 100 * np.mean([count == 1 for count in senses.values()])
+    yield f"{name}: % with an event, under the true dates", 100 * len(words_in(run, "events")) / len(senses)
     shares = [100 * len(words_in(copy, "events")) / len(senses) for copy in shuffles(bench, run)]
-    yield "% with an event, mean", np.mean(shares)
-    yield "% with an event, most", max(shares)
+    yield f"{name}: % with an event, mean", np.mean(shares)
+    yield f"{name}: % with an event, most", max(shares)
+
+
+def shuffled(bench: Bench) -> Figures:
+    reports = bench.work / "zh"
+    corpus = bench.unpacked("corpora/zh-work-reports.tar.xz") / "gov_reports"
+    call(bench.program, "induce", "--corpus", corpus, "--language", "zh", "--out", reports)
+    yield from events_by_chance(bench, "work reports", reports)
+    yield from events_by_chance(bench, "addresses, WordNet", addresses(bench))
 
 
 def clusters(bench: Bench) -> Figures:
