@@ -5,12 +5,9 @@ namespace sensedrift::jobs {
 namespace {
 
 void align(const Call& call, ranks::World& world) {
-  pipeline::Study study{started_or_continued(call, world), world.placement()};
-  if (!pipeline::embed(study, world)) throw pipeline::too_little_text(study.settings());
-  world.on_first([&] {
-    pipeline::align(study);
-    print_drift(study);
-  });
+  const bool are_needed = call.choice("little-text", "error|skip") == "error";
+  work_on(started_or_continued(call, world), call, world,
+          [&](pipeline::Study& study) { find_drift(study, world, are_needed); });
 }
 
 }  // namespace
@@ -21,7 +18,7 @@ Job align_job() {
           "Bring the spaces into one frame, and measure how far each word moved",
           "sensedrift align --out runs/letters\n  sensedrift align --spaces vectors/ --out runs/vectors",
           stage_options(),
-          {},
+          {{"little-text", "error|skip", "error", "what to do if no epoch has enough text for a space"}},
           align};
 }
 

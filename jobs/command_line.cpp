@@ -25,6 +25,7 @@ po::options_description describe(const Job& job) {
   const auto add = [&](std::string_view name, std::string_view value, std::string_view fallback,
                        std::string_view help) {
     const auto text = fallback.empty() ? std::string{help} : fmt::format("{} (default: {})", help, fallback);
+    if (value.empty()) return void(options.add_options()(std::string{name}.c_str(), text.c_str()));
     options.add_options()(std::string{name}.c_str(), po::value<std::string>()->value_name(std::string{value}),
                           text.c_str());
   };
@@ -69,7 +70,7 @@ std::optional<Call> parse(const Job& job, const std::vector<std::string>& words)
   }
   if (std::ranges::count(parsed, "help", &po::option::string_key) > 0) return std::nullopt;
 
-  Call call;
+  Call call{job.name};
   config::Values given;
   for (const auto& option : job.own_options) call.own[option.name] = option.default_value;
   for (const auto& option : parsed) {
@@ -77,7 +78,7 @@ std::optional<Call> parse(const Job& job, const std::vector<std::string>& words)
     if (option.position_key >= 0) {
       call.arguments.push_back(value);
     } else if (call.own.contains(option.string_key)) {
-      call.own[option.string_key] = value;
+      call.own[option.string_key] = option.value.empty() ? "yes" : value;
     } else {
       given.set(option.string_key, value, {});
     }

@@ -5,8 +5,9 @@ namespace sensedrift::jobs {
 namespace {
 
 void embed(const Call& call, ranks::World& world) {
-  pipeline::Study study{started_or_continued(call, world), world.placement()};
-  if (!pipeline::embed(study, world)) throw pipeline::too_little_text(study.settings());
+  work_on(started_or_continued(call, world), call, world, [&](pipeline::Study& study) {
+    if (!pipeline::embed(study, world)) throw pipeline::too_little_text(study.settings());
+  });
 }
 
 }  // namespace

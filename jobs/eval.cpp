@@ -66,7 +66,7 @@ void evaluate_uses(Study& /*study*/, Arguments paths) {
 void evaluate_words(Study& study, Arguments /*corpus*/) {
   std::vector<Section> sections;
   corpus::Reader{study.settings(), {}, study.lemmatizer()}.read(
-      pipeline::corpus_files(study.settings()),
+      study.corpus_files(),
       {[](const Document& /*document*/) {}, [&](const Section& section) { sections.push_back(section); }});
   eval::score_words(std::cout, sections, study.lemmatizer(), study.listed_compounds());
 }
@@ -82,7 +82,7 @@ void evaluate_change(const Call& call, ranks::World& world) {
   auto values = call.values;
   std::optional<TemporaryFolder> temporary;
   eval::Ratings ratings;
-  const auto chosen = ranks::Crew{world, 1, {}}.from_first([&] {
+  const auto chosen = ranks::from_first(world, [&] {
     ratings = eval::read_ratings(call.arguments[1]);
     if (!values.has("out")) values.set("out", temporary.emplace().path(), {});
     const Study study{config::Settings{values}, world.placement()};
@@ -100,12 +100,13 @@ void evaluate_change(const Call& call, ranks::World& world) {
   const bool induces = call.arguments[0] == "induce";
   if (induces) values.set("induce", "all", {});
   if (induces && !values.has("inventory")) values.set("inventory", "none", {});
-  Study study{config::Settings{values}, world.placement()};
-  pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
-  world.on_first([&] {
-    query::RunView run{study.folder()};
-    if (induces) eval::score_induced(std::cout, call.arguments[1], run);
-    eval::score_change(std::cout, ratings, run);
+  work_on(config::Settings{values}, call, world, [&](Study& study) {
+    pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
+    world.on_first([&] {
+      query::RunView run{study.folder()};
+      if (induces) eval::score_induced(std::cout, call.arguments[1], run);
+      eval::score_change(std::cout, ratings, run);
+    });
   });
 }
 

@@ -6,18 +6,19 @@ namespace {
 
 void induce(const Call& call, ranks::World& world) {
   auto settings = started_or_continued(call, world);
-  if (pipeline::has_ngrams(settings, world)) {
+  if (ranks::from_first(world, [&] { return pipeline::Study{settings, world.placement()}.has_ngrams(); })) {
     settings.values.set("induce", "thesaurus", {});
     settings = config::Settings{settings.values};
   }
   if (settings.induce == config::Induce::none || settings.method == config::Method::paper) {
     throw InputError{"this run is set to induce nothing.", "Give --induce auto and --method robust."};
   }
-  pipeline::Study study{settings, world.placement()};
-  pipeline::find_changes(
-      study, world,
-      call.values.has("corpus") ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed);
-  world.on_first([&] { print_outcome(study); });
+  work_on(settings, call, world, [&](pipeline::Study& study) {
+    pipeline::find_changes(
+        study, world,
+        call.values.has("corpus") ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed);
+    world.on_first([&] { print_outcome(study); });
+  });
 }
 
 }  // namespace

@@ -5,7 +5,10 @@
 #include <fmt/ostream.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/progress.hpp"
 #include "sensedrift/config/files.hpp"
+#include "sensedrift/pipeline/attempt.hpp"
+#include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/query/neighbours.hpp"
 #include "sensedrift/query/print.hpp"
 
@@ -60,7 +63,23 @@ config::Settings continued(const Call& call, ranks::World& world) {
   return config::Settings{values};
 }
 
-void print_drift(const pipeline::Study& study) {
+void work_on(config::Settings settings, const Call& call, ranks::World& world,
+             const std::function<void(pipeline::Study&)>& work) {
+  pipeline::Study study{std::move(settings), world.placement()};
+  pipeline::attempt(study, world, call.command, [&] { work(study); });
+}
+
+void find_drift(pipeline::Study& study, ranks::World& world, bool are_needed) {
+  const auto& settings = study.settings();
+  const bool has_spaces = (settings.has_spaces() || are_needed) && pipeline::embed(study, world);
+  if (!has_spaces && are_needed) throw pipeline::too_little_text(settings);
+  if (!world.is_first()) return;
+  if (!has_spaces) {
+    if (settings.has_spaces()) note("No epoch has enough text for a word2vec space.");
+    return pipeline::drop_alignment(study);
+  }
+  pipeline::align(study);
+  if (!are_needed) std::cout << '\n';
   query::print_alignment(std::cout, study.folder());
   const auto folder = shortest_path(study);
   fmt::print(std::cout, "\nAll drift:   {}\nNeighbours:  sensedrift neighbours {} WORD\n",

@@ -14,6 +14,7 @@ namespace sensedrift::jobs {
 
 /// A command line, understood.
 struct Call {
+  std::string_view command;
   std::vector<std::string> arguments;
   config::Values values;                   ///< From the command line, over those of the configuration file.
   std::map<std::string, std::string> own;  ///< The job's own options, with their defaults.
@@ -26,7 +27,7 @@ struct Call {
 /// An option that only one job has, and no configuration file.
 struct OwnOption {
   const char* name;
-  const char* value;
+  const char* value;  ///< Empty for a switch, which is "yes" when it is given.
   const char* default_value;
   const char* help;
 };
@@ -57,6 +58,10 @@ Job uses_job();
 Job accepted_job();
 Job neighbours_job();
 Job export_job();
+Job submit_job();
+Job status_job();
+Job verify_job();
+Job share_job();
 Job fetch_job();
 Job eval_job();
 
@@ -75,8 +80,13 @@ config::Settings continued(const Call& call, ranks::World& world);
 /// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
 config::Settings started_or_continued(const Call& call, ranks::World& world);
 
-/// What `align` found, and where.
-void print_drift(const pipeline::Study& study);
+/// Does a stage's work as the one job in its run folder.
+void work_on(config::Settings settings, const Call& call, ranks::World& world,
+             const std::function<void(pipeline::Study&)>& work);
+
+/// Trains and aligns the spaces that the settings ask for, and prints the drift. Unless they are `needed`, a run that
+/// can have none drops those that it had.
+void find_drift(pipeline::Study& study, ranks::World& world, bool are_needed);
 
 /// The largest changes, and where to find the rest.
 void print_outcome(const pipeline::Study& study);

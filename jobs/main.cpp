@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <clocale>
+#include <csignal>
 #include <iostream>
 #include <optional>
 
@@ -9,6 +10,7 @@
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/stop.hpp"
 
 namespace sensedrift::jobs {
 namespace {
@@ -16,7 +18,8 @@ namespace {
 void dispatch(const std::vector<std::string>& words, ranks::World& world) {
   const std::vector jobs{run_job(),      scan_job(),       senses_job(), tag_job(),      induce_job(), reduce_job(),
                          embed_job(),    align_job(),      read_job(),   identify_job(), show_job(),   uses_job(),
-                         accepted_job(), neighbours_job(), export_job(), fetch_job(),    eval_job()};
+                         accepted_job(), neighbours_job(), export_job(), submit_job(),   status_job(), verify_job(),
+                         share_job(),    fetch_job(),      eval_job()};
   const auto print = [&](const std::string& text) { world.on_first([&] { std::cout << text; }); };
   const std::string command = words.empty() ? "" : words.front();
   if (command == "--version") return print(fmt::format("sensedrift {}\n", version()));
@@ -42,13 +45,14 @@ void dispatch(const std::vector<std::string>& words, ranks::World& world) {
 int main(int count, char** words) {
   using namespace sensedrift;
   std::setlocale(LC_CTYPE, "C.UTF-8");  // libarchive gives names in this encoding
+  stop_on(SIGUSR1);                     // Slurm may send it at the very start
   std::optional<ranks::World> world;
   const auto fail = [&](const std::exception& error, int status) {
     if (!world || world->is_first()) std::cerr << "error: " << error.what() << '\n';
     return status;
   };
   try {
-    jobs::dispatch({words + 1, words + count}, world.emplace());
+    world.emplace().on_each([&] { jobs::dispatch({words + 1, words + count}, *world); });
     return 0;
   } catch (const InputError& error) {
     return fail(error, 2);

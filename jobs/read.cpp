@@ -14,7 +14,7 @@ namespace {
 
 void print_corpus(pipeline::Study& study) {
   const auto& settings = study.settings();
-  const auto files = pipeline::corpus_files(settings);
+  const auto& files = study.corpus_files();
   auto survey = corpus::survey(files, settings);
   corpus::Dater dater{settings, study.language().code, std::move(survey.metadata)};
   text::Segmenter segmenter{study.lemmatizer()};

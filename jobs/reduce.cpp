@@ -28,15 +28,18 @@ void refuse_other_tags(const config::Values& given) {
 
 void reduce(const Call& call, ranks::World& world) {
   const bool from_counts = call.values.has("counts");
-  pipeline::Study study{from_counts ? config::Settings{call.values} : continued(call, world), world.placement()};
-  const bool by_thesaurus = !from_counts && study.settings().induce == config::Induce::thesaurus;
   if (!from_counts) world.on_first([&] { refuse_other_tags(call.values); });
-  if (by_thesaurus) pipeline::induce_by_thesaurus(study, world);
-  world.on_first([&] {
-    if (from_counts) pipeline::reduce_counts(study);
-    if (!from_counts && !by_thesaurus) pipeline::reduce(study);
-    print_outcome(study);
-  });
+  work_on(from_counts ? config::Settings{call.values} : continued(call, world), call, world,
+          [&](pipeline::Study& study) {
+            if (from_counts) {
+              world.on_first([&] { pipeline::reduce_counts(study); });
+            } else if (study.settings().induce == config::Induce::thesaurus) {
+              pipeline::induce_by_thesaurus(study, world);
+            } else {
+              pipeline::reduce(study, world);
+            }
+            world.on_first([&] { print_outcome(study); });
+          });
 }
 
 }  // namespace

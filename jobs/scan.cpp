@@ -7,9 +7,10 @@ namespace sensedrift::jobs {
 namespace {
 
 void scan(const Call& call, ranks::World& world) {
-  pipeline::Study study{started_or_continued(call, world), world.placement()};
-  const auto scanned = pipeline::scan(study, world, pipeline::Rescan::if_files_changed);
-  world.on_first([&] { pipeline::print_summary(std::cout, study, scanned); });
+  work_on(started_or_continued(call, world), call, world, [&](pipeline::Study& study) {
+    const auto scanned = pipeline::scan(study, world, pipeline::Rescan::if_files_changed);
+    world.on_first([&] { pipeline::print_summary(std::cout, study, scanned); });
+  });
 }
 
 }  // namespace

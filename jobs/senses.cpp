@@ -5,8 +5,8 @@ namespace sensedrift::jobs {
 namespace {
 
 void senses(const Call& call, ranks::World& world) {
-  pipeline::Study study{continued(call, world), world.placement()};
-  pipeline::prepare(study, world, pipeline::Rescan::if_settings_changed);
+  work_on(continued(call, world), call, world,
+          [&](pipeline::Study& study) { pipeline::prepare(study, world, pipeline::Rescan::if_settings_changed); });
 }
 
 }  // namespace

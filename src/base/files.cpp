@@ -77,8 +77,10 @@ std::vector<fs::path> files_under(const fs::path& folder, std::string_view exten
   return files;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  auto name = (fs::temp_directory_path() / "sensedrift-XXXXXX").string();
+void remove_if_empty(const fs::path& folder) { ::rmdir(folder.c_str()); }
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+  auto name = (parent / "sensedrift-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) throw std::system_error{errno, std::generic_category(), "cannot make " + name};
   path_ = name;
 }
@@ -99,27 +101,55 @@ AtomicFile::~AtomicFile() {
   fs::remove(temporary_, already_renamed);
 }
 
-void AtomicFile::commit() {
-  // Without the sync, a node that dies could leave the name pointing at an empty file.
-  const int descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0) cannot_write(target_, errno);
-  const int error = ::fsync(descriptor) == 0 ? 0 : errno;
-  ::close(descriptor);
-  if (error != 0) cannot_write(target_, error);
+void AtomicFile::commit(Sync sync) {
+  if (sync == Sync::yes) {
+    const int descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) cannot_write(target_, errno);
+    const int error = ::fsync(descriptor) == 0 ? 0 : errno;
+    ::close(descriptor);
+    if (error != 0) cannot_write(target_, error);
+  }
   fs::rename(temporary_, target_);
 }
 
-void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+void check_written(const std::ostream& stream, const fs::path& file) {
+  if (!stream) cannot_write(file, errno);
+}
+
+void close(std::ofstream& stream, const fs::path& file) {
+  if (stream) stream.close();
+  check_written(stream, file);
+}
+
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write, Sync sync) {
   AtomicFile atomic{file};
   std::ofstream stream{atomic.temporary(), std::ios::binary};
   if (stream) write(stream);
-  if (stream) stream.close();
-  if (!stream) cannot_write(file, errno);
-  atomic.commit();
+  close(stream, file);
+  atomic.commit(sync);
 }
 
 void write_file(const fs::path& file, std::string_view content) {
   write_file(file, [&](std::ostream& stream) { stream << content; });
+}
+
+void check_free(const fs::path& folder) {
+  if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
+  throw InputError{folder.string() + " exists.", "Name a new folder, so that nothing of yours is overwritten."};
+}
+
+void write_folder(const fs::path& folder, const std::function<void(const fs::path&)>& write) {
+  check_free(folder);
+  fs::create_directories(folder.parent_path());
+  const TemporaryFolder temporary{folder.parent_path()};
+  write(temporary.path() / "content");  // the temporary folder itself is only for its owner
+  fs::rename(temporary.path() / "content", folder);
+}
+
+void copy_with_time(const fs::path& file, const fs::path& copy) {
+  fs::create_directories(copy.parent_path());
+  fs::copy_file(file, copy);
+  fs::last_write_time(copy, fs::last_write_time(file));
 }
 
 }  // namespace sensedrift

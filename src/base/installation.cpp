@@ -41,6 +41,8 @@ fs::path cache_folder() {
   return user_cache_folder() / "sensedrift";
 }
 
+fs::path program_file() { return library_folder().parent_path().parent_path() / "bin" / "sensedrift"; }
+
 fs::path data_folder() { return library_folder().parent_path().parent_path() / "share" / "sensedrift"; }
 
 bool has_plugin(std::string_view name) { return fs::exists(plugin_file(name)); }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "sensedrift/base/installation.hpp"
+#include "sensedrift/base/vitals.hpp"
 
 namespace sensedrift {
 namespace {
@@ -33,6 +34,10 @@ std::string format_duration(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
+std::string format_size(double bytes) {
+  return bytes < 1e9 ? fmt::format("{:.0f} MB", std::ceil(bytes / 1e6)) : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
 struct Progress::State {
   std::string label;
   std::uint64_t total = 0;
@@ -42,6 +47,15 @@ struct Progress::State {
   double next_report = terminal ? 0.5 : 10;  // seconds from the start
   std::optional<indicators::ProgressBar> bar;
   std::mutex mutex;
+
+  void publish(const std::string& step) const {
+    change_vitals([&](Vitals& own) {
+      own.step = step;
+      own.done = done;
+      own.total = total;
+      own.step_seconds = clock.seconds();
+    });
+  }
 
   void draw(std::size_t percent, const std::string& remark) {
     namespace option = indicators::option;
@@ -57,9 +71,11 @@ struct Progress::State {
 Progress::Progress(std::string label, std::uint64_t total) : state_{std::make_unique<State>()} {
   state_->label = std::move(label);
   state_->total = total;
+  state_->publish(state_->label);
 }
 
 Progress::~Progress() {
+  state_->publish("");
   if (state_->bar) std::cerr << erase_line;
 }
 
@@ -67,6 +83,7 @@ void Progress::advance(std::uint64_t amount) {
   auto& state = *state_;
   const std::scoped_lock lock{state.mutex};
   state.done += amount;
+  state.publish(state.label);
   const double elapsed = state.clock.seconds();
   if (elapsed < state.next_report || state.done == 0 || state.done >= state.total) return;
 

@@ -64,7 +64,7 @@ Values read_values(const fs::path& file) {
   return values;
 }
 
-void write_values(const fs::path& file, const Values& values) {
+void write_values(const fs::path& file, const Values& values, const std::map<std::string, std::string>& changed) {
   toml::table table;
   for (const auto& option : options()) {
     const auto value = values[option.name];
@@ -76,6 +76,7 @@ void write_values(const fs::path& file, const Values& values) {
       table.insert(option.name, value);
     }
   }
+  for (const auto& [name, value] : changed) table.insert_or_assign(name, value);
   write_file(file, [&](std::ostream& stream) {
     stream << "# The settings of this run, written by sensedrift " << version() << ".\n" << table << '\n';
   });

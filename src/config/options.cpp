@@ -60,7 +60,9 @@ constexpr auto all_options = std::to_array<Option>({
      "auto is int8 on a CPU, and fp8 or fp16 on a GPU"},
     {"device", "auto|cpu|cuda", "auto", choice, call, "where the model runs"},
     {"threads", "N", "", number, call, "for each rank (default: its cores)"},
-    {"save-every", "SECONDS", "20", number, call, "how often a rank writes a block"},
+    {"save-every", "SECONDS", "20", number, call, "how often a rank saves its work"},
+    {"hang-after", "SECONDS", "120", number, call, "give up when a rank has done nothing for so long"},
+    {"on-stop", "exit|requeue", "exit", choice, call, "what a Slurm job does after a signal has stopped it"},
     {"epoch-years", "N", "10", number, results, "the length of an epoch"},
     {"epoch-months", "N", "", number, results, "the same in months"},
     {"periods", "NAME=DATES,...", "", text, results, "epochs of your own, such as early=1810-1860,late=1960-2010"},
@@ -99,24 +101,30 @@ constexpr auto all_options = std::to_array<Option>({
     {"counts", "FILE", "", path, call, "for reduce: counts from any tagger, in place of a corpus"},
 });
 
-fs::path resolve(const std::string& value, const fs::path& folder) {
-  const auto home = value.starts_with("~/") ? environment_variable("HOME") : std::nullopt;
-  auto resolved = fs::absolute(folder / (home ? *home + value.substr(1) : value)).lexically_normal();
-  return resolved.has_filename() ? resolved : resolved.parent_path();
+/// A shared run remembers paths in folders that its reader may not enter.
+bool is_there(const std::string& value, const fs::path& folder) {
+  std::error_code is_forbidden;
+  return fs::exists(absolute_path(value, folder), is_forbidden);
 }
 
 std::string resolve_inventories(const std::string& value, const fs::path& folder) {
   std::vector<std::string> all;
   for (const auto line : split(value, "\n")) {
-    for (const auto part : fs::exists(resolve(std::string{line}, folder)) ? std::vector{line} : split(line, ",")) {
+    for (const auto part : is_there(std::string{line}, folder) ? std::vector{line} : split(line, ",")) {
       const auto name = unicode::fold(trim(part));
-      all.push_back(is_among(name, "wordnet none") ? name : resolve(std::string{trim(part)}, folder).string());
+      all.push_back(is_among(name, "wordnet none") ? name : absolute_path(std::string{trim(part)}, folder).string());
     }
   }
   return fmt::format("{}", fmt::join(all, "\n"));
 }
 
 }  // namespace
+
+fs::path absolute_path(const std::string& value, const fs::path& folder) {
+  const auto home = value.starts_with("~/") ? environment_variable("HOME") : std::nullopt;
+  auto resolved = fs::absolute(folder / (home ? *home + value.substr(1) : value)).lexically_normal();
+  return resolved.has_filename() ? resolved : resolved.parent_path();
+}
 
 std::string checked(const Option& option, const std::string& value, const fs::path& folder) {
   if (value.empty()) throw InputError{fmt::format("--{} is empty.", option.name), "Give it a value, or leave it out."};
@@ -150,13 +158,14 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
       }
       return value;
     case path:
-      return option.value.ends_with("|none") && unicode::fold(value) == "none" ? fs::path{} : resolve(value, folder);
+      return option.value.ends_with("|none") && unicode::fold(value) == "none" ? fs::path{}
+                                                                               : absolute_path(value, folder);
     case inventories:
       return resolve_inventories(value, folder);
     case path_or_name:
-      return fs::exists(resolve(value, folder)) ? resolve(value, folder).string() : value;
+      return is_there(value, folder) ? absolute_path(value, folder).string() : value;
     default:
-      if (option.name == "language" && value.ends_with(".toml")) return resolve(value, folder);
+      if (option.name == "language" && value.ends_with(".toml")) return absolute_path(value, folder);
       return value == "auto" ? std::string{option.default_value} : value;
   }
 }

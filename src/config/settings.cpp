@@ -122,6 +122,8 @@ Settings::Settings(const Values& given)
       device{chosen<Device>(given, "device")},
       threads{parse_number<int>(given["threads"])},
       save_every{std::stoi(given["save-every"])},
+      hang_after{std::stoi(given["hang-after"])},
+      requeues{given["on-stop"] == "requeue"},
       epoch_years{std::stoi(given["epoch-years"])},
       epoch_months{parse_number<int>(given["epoch-months"])},
       periods{parse_periods(given["periods"])},

@@ -94,6 +94,12 @@ std::string LeftOut::summary() const {
   return fmt::format("{}", fmt::join(by_noun, "; "));
 }
 
+void check_unchanged(const CorpusFile& file) {
+  if (!reason_to_leave_out(file.own_name()).empty()) return;
+  if (const auto now = describe(file.path, file.name); now.size == file.size && now.modified == file.modified) return;
+  throw InputError{file.path + " changed while the corpus was read.", "Run this again when nothing writes to it."};
+}
+
 std::uint64_t hash_of_files(std::span<const CorpusFile> files) {
   Hasher hasher;
   for (const auto& file : files) hasher.add(file.name).add(file.size).add(file.modified);

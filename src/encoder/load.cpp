@@ -4,6 +4,7 @@
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/vitals.hpp"
 #include "sensedrift/encoder/backends.hpp"
 
 namespace sensedrift::encoder {
@@ -21,6 +22,11 @@ std::string gpu_obstacle(const Request& request) {
   if (request.precision == Precision::int8) return "int8 runs only on CPUs";
   if (!has_plugin("cuda")) return "this copy was built without CUDA (SENSEDRIFT_CUDA=1 ./run build adds it)";
   return cuda().obstacle(request);
+}
+
+std::unique_ptr<Encoder> announced(std::unique_ptr<Encoder> encoder, const std::string& card = {}) {
+  change_vitals([&](Vitals& own) { own.device = encoder->device() + card; });
+  return encoder;
 }
 
 /// The variance of an encoder's errors as a share of the vectors' own, in the mean dimension.
@@ -63,13 +69,13 @@ std::unique_ptr<Encoder> load_on_device(const Request& request, const Loader& lo
 std::unique_ptr<Encoder> load(const Request& request) {
   if (request.device == Device::cuda || (request.device == Device::automatic && has_gpu_driver())) {
     const auto obstacle = gpu_obstacle(request);
-    if (obstacle.empty()) return load_on_device(request, cuda().load);
+    if (obstacle.empty()) return announced(load_on_device(request, cuda().load), ", " + cuda().card(request));
     if (request.device == Device::cuda) {
       throw InputError{fmt::format("cannot use a GPU: {}.", obstacle), "--device cpu runs without one."};
     }
     if (request.local_rank == 0) note(fmt::format("Using the CPU: {}.", obstacle));
   }
-  return load_on_cpu(request);
+  return announced(load_on_cpu(request));
 }
 
 }  // namespace sensedrift::encoder

@@ -1,15 +1,11 @@
 #include "sensedrift/fetch/download.hpp"
 
-#include <array>
 #include <fstream>
-#include <memory>
-#include <span>
 #include <stdexcept>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <openssl/evp.h>
 
+#include "sensedrift/base/digest.hpp"
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/progress.hpp"
 
@@ -20,18 +16,7 @@ namespace {
 constexpr int most_idle_attempts = 3;
 
 bool has_digest(const fs::path& file, const std::string& expected) {
-  const bool as_git_blob = expected.size() == 40;
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  if (EVP_DigestInit_ex(context.get(), as_git_blob ? EVP_sha1() : EVP_sha256(), nullptr) != 1) {
-    throw std::runtime_error{"OpenSSL cannot compute a digest"};
-  }
-  const auto add = [&](std::string_view bytes) { EVP_DigestUpdate(context.get(), bytes.data(), bytes.size()); };
-  if (as_git_blob) add(fmt::format("blob {}{}", fs::file_size(file), '\0'));
-  read_in_chunks(file, add);
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  unsigned int size = 0;
-  EVP_DigestFinal_ex(context.get(), digest.data(), &size);
-  return fmt::format("{:02x}", fmt::join(std::span{digest}.first(size), "")) == expected;
+  return digest_of(file, expected.size() == 40 ? Digest::git_blob : Digest::sha256) == expected;
 }
 
 /// Appends to `partial` until it is whole, through broken connections as long as they bring something.

@@ -14,15 +14,15 @@ namespace {
 using induction::SampledUse;
 constexpr auto not_planned = store::PlannedBlock::not_planned;
 
-/// Runs of targets whose sampled uses fit in memory together, and enough of them to keep all threads busy.
-std::vector<std::uint32_t> buckets_of(const Tagged& tagged, const std::vector<bool>& is_wanted, std::uint64_t threads) {
+/// Runs of targets whose sampled uses fit in memory together, and enough of them to keep many threads busy.
+std::vector<std::uint32_t> buckets_of(const Tagged& tagged, const std::vector<bool>& is_wanted) {
   constexpr std::uint64_t most_uses = 50'000;
   const auto sampled = [&](std::size_t target) {
     return is_wanted[target] ? std::min(tagged.survey.uses[target], sampled_uses) : 0;
   };
   std::uint64_t all = 0;
   for (std::size_t target = 0; target < is_wanted.size(); ++target) all += sampled(target);
-  const auto room = std::clamp(all / (4 * threads), sampled_uses, most_uses);
+  const auto room = std::clamp(all / 128, sampled_uses, most_uses);
   std::vector<std::uint32_t> buckets(is_wanted.size(), not_planned);
   for (std::uint64_t before = 0, target = 0; target < buckets.size(); before += sampled(target++)) {
     if (is_wanted[target]) buckets[target] = static_cast<std::uint32_t>(before / room);
@@ -134,16 +134,6 @@ class Dealer {
   std::vector<std::uint64_t> sources_;
 };
 
-std::map<std::uint32_t, std::vector<SampledUse>> by_target(const std::string& packed) {
-  std::map<std::uint32_t, std::vector<SampledUse>> words;
-  for (std::string_view bytes = packed; !bytes.empty();) {
-    SampledUse sampled;
-    unpack_from(bytes, sampled);
-    words[sampled.use.target].push_back(std::move(sampled));
-  }
-  return words;
-}
-
 struct Clustered {
   std::uint32_t target = 0;
   std::vector<induction::Cluster> clusters;
@@ -151,28 +141,27 @@ struct Clustered {
 
 }  // namespace
 
-void cluster_words(Study& study, ranks::Crew& crew, const Tagged& tagged, const store::Survey& blocks, Role role,
-                   Clusters& clusters) {
+void cluster_words(Study& study, const ranks::Crew& any_crew, const Tagged& tagged, const store::Survey& blocks,
+                   Role role, Clusters& clusters) {
+  const auto crew = any_crew.resuming([&] { return hash_of(role, blocks.hash()); });
   std::vector<bool> is_wanted;
   for (const auto own : roles_of(tagged, study.settings())) is_wanted.push_back(own == role);
-  const auto bucket_of = crew.from_first([&] {
-    return buckets_of(tagged, is_wanted,
-                      static_cast<std::uint64_t>(study.threads()) * static_cast<std::uint64_t>(crew.world().size()));
-  });
+  const auto bucket_of = buckets_of(tagged, is_wanted);
   crew.world().on_each([&] { study.language(); });
   const Dealer dealer{study, tagged, bucket_of};
   auto dealt = blocks.blocks;
   std::erase_if(dealt, [&](const store::PlannedBlock& block) {
     return std::ranges::none_of(block.targets, [&](std::uint32_t target) { return dealer.is_wanted(target); });
   });
-  crew.each("Sorting the sample", dealt.size(),
-            [&](std::size_t job) { crew.deal("sample", job, dealer.parts_of(dealt[job])); });
-
+  const auto sample =
+      crew.deal("Sorting the sample", dealt.size(), [&](std::size_t job) { return dealer.parts_of(dealt[job]); });
   const auto grain = study.settings().sample_model.empty() ? induction::Grain{} : induction::grain_of_marked_uses;
   const senses::Grouping twins{config::Settings{config::Values{}}};
   const auto work = [&](std::size_t bucket) {
     std::vector<Clustered> found;
-    auto words = by_target(crew.collect("sample", dealt.size(), bucket));
+    std::map<std::uint32_t, std::vector<SampledUse>> words;
+    crew.for_each_row<SampledUse>(sample, bucket,
+                                  [&](SampledUse own) { words[own.use.target].push_back(std::move(own)); });
     found.reserve(words.size());
     for (auto& [target, uses] : words) {
       const auto groups = twins.groups_of(tagged.table.senses_of(tagged.plan.targets[target]));
@@ -185,7 +174,6 @@ void cluster_words(Study& study, ranks::Crew& crew, const Tagged& tagged, const 
               [&](std::size_t /*bucket*/, std::vector<Clustered> found) {
                 for (auto& word : found) clusters[word.target] = std::move(word.clusters);
               });
-  crew.clear();
 }
 
 }  // namespace sensedrift::pipeline

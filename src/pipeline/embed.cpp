@@ -9,7 +9,7 @@
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
-#include "sensedrift/corpus/ngrams.hpp"
+#include "sensedrift/base/stop.hpp"
 #include "sensedrift/spaces/embedding.hpp"
 #include "sensedrift/store/records.hpp"
 #include "sensedrift/store/spaces.hpp"
@@ -139,9 +139,12 @@ class Embedding {
     auto recipe = recipe_;
     // Epochs that drew the same numbers would be more alike than the halves by which their noise is measured.
     recipe.training.seed = hash_of(recipe.training.seed, list_.spaces[epoch].first_day);
-    auto space = spaces::make_space(text_of(study_, source_, epoch, threads), recipe, &previous, threads, advance);
+    const spaces::Observers observers{advance, &crew_.shelf(), hex(list_.spaces[epoch].id),
+                                      study_.settings().save_every};
+    auto space = spaces::make_space(text_of(study_, source_, epoch, threads), recipe, &previous, threads, observers);
     space.made_from = list_.spaces[epoch].id;
     store::write_space(file_of(epoch), space);
+    crew_.shelf().clear(observers.name);
   }
 
   void make_all(const std::vector<std::size_t>& epochs) const {
@@ -164,6 +167,7 @@ class Embedding {
         const int side_by_side =
             recipe_.is_continued ? 1 : std::min(static_cast<int>(jobs_in(group)), study_.threads());
         parallel_for(jobs_in(group), side_by_side, [&](std::size_t job) {
+          check_stop();
           make(epochs[group * at_once + job], study_.threads() / side_by_side, advance);
         });
       };
@@ -190,16 +194,10 @@ class Embedding {
 }  // namespace
 
 spaces::EpochText text_of(const Study& study, const EpochSource& source, std::size_t epoch, int threads) {
-  spaces::TextWriter writer{study.folder().scratch() / "epoch.scratch"};
+  spaces::TextWriter writer{Shelf{study.folder().scratch()}.file("epoch")};
   source.read(epoch, writer, threads);
   return std::move(writer).finish(static_cast<std::uint64_t>(study.settings().min_count),
                                   static_cast<std::size_t>(study.settings().vocabulary));
-}
-
-bool has_ngrams(const config::Settings& settings, ranks::World& world) {
-  if (settings.format != config::Format::automatic) return settings.format == config::Format::ngrams;
-  return ranks::Crew{world, 1, {}}.from_first(
-      [&] { return fs::exists(settings.corpus) && corpus::are_ngrams(corpus_files(settings)); });
 }
 
 InputError too_little_text(const config::Settings& settings) {
@@ -216,11 +214,11 @@ bool embed(Study& study, ranks::World& world) {
     throw InputError{"--where cannot choose among the documents of spaces that were trained elsewhere.",
                      "Give --where none, or --spaces none."};
   }
-  ranks::Crew crew{world, study.threads(), folder.scratch()};
+  ranks::Crew crew{world, study.threads(), folder.scratch("embed")};
   const auto source = settings.spaces.empty() ? settings.corpus : settings.spaces;
   if (crew.from_first([&] { return !fs::exists(source) && has_current_spaces(study); })) return true;
   const auto text = [&] {
-    if (!has_ngrams(settings, world)) return sentence_source(study, crew);
+    if (!crew.from_first([&] { return study.has_ngrams(); })) return sentence_source(study, crew);
     if (settings.on_senses) throw InputError{"n-grams are not tagged, so they have no senses.", "Give --units words."};
     return ngram_source(study, crew);
   };

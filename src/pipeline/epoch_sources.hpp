@@ -40,7 +40,7 @@ class SenseUnits {
   [[nodiscard]] std::uint64_t hash() const { return results_.tags; }
   [[nodiscard]] const std::string& key_of(const Replacement& own) const { return results_.senses[own.sense].key; }
   /// Sorts the tags by epoch, on disk.
-  void deal(const std::vector<std::vector<std::uint32_t>>& epochs_of_shard, std::size_t epochs) const;
+  void deal(const std::vector<std::vector<std::uint32_t>>& epochs_of_shard, std::size_t epochs);
   /// After that, on any thread: by shard and word, an expression before the words in it.
   [[nodiscard]] std::vector<Replacement> collect(std::size_t epoch) const;
 
@@ -49,6 +49,7 @@ class SenseUnits {
   std::filesystem::path file_;
   Results results_;
   std::vector<std::size_t> starts_;
+  ranks::Dealt dealt_;
 };
 
 /// The sentences of the corpus, which it scans if need be.

@@ -31,19 +31,12 @@ std::vector<std::uint32_t> divide(const std::vector<SectionPlace>& sections) {
   return starts;
 }
 
-template <class Row>
-std::vector<Row> rows_in(std::string_view bytes) {
-  std::vector<Row> rows(bytes.size() / sizeof(Row));
-  for (auto& row : rows) unpack_from(bytes, row);
-  return rows;
-}
-
 }  // namespace
 
 std::vector<std::vector<TextSpan>> find_repeats(ranks::Crew& crew, const std::vector<SectionPlace>& sections) {
   const auto starts = divide(sections);
   const auto jobs = starts.size() - 1;
-  crew.each("Looking for reprints", jobs, [&](std::size_t job) {
+  const auto all_prints = crew.deal("Looking for reprints", jobs, [&](std::size_t job) {
     SectionFiles files{crew};
     std::vector<std::string> buckets(jobs);
     std::vector<plan::Print> prints;
@@ -56,21 +49,21 @@ std::vector<std::vector<TextSpan>> find_repeats(ranks::Crew& crew, const std::ve
                        prints);
       for (const auto& print : prints) pack_into(buckets[(print.hash >> 32U) * jobs >> 32U], print);
     }
-    crew.deal("prints", job, buckets);
+    return buckets;
   });
   std::vector<std::uint32_t> ranks(sections.size());
   std::ranges::transform(sections, ranks.begin(), &SectionPlace::rank);
-  crew.each("Matching", jobs, [&](std::size_t bucket) {
+  const auto all_matches = crew.deal("Matching", jobs, [&](std::size_t bucket) {
     std::vector<std::string> by_job(jobs);
-    for (const auto& match : plan::find_matches(rows_in<plan::Print>(crew.collect("prints", jobs, bucket)), ranks)) {
+    for (const auto& match : plan::find_matches(crew.collect<plan::Print>(all_prints, bucket), ranks)) {
       pack_into(by_job[static_cast<std::size_t>(std::ranges::upper_bound(starts, match.section) - starts.begin() - 1)],
                 match);
     }
-    crew.deal("matches", bucket, by_job);
+    return by_job;
   });
   const auto mark = [&](std::size_t job) {
     SectionFiles files{crew};
-    auto matches = rows_in<plan::Match>(crew.collect("matches", jobs, job));
+    auto matches = crew.collect<plan::Match>(all_matches, job);
     std::ranges::sort(matches, {}, &plan::Match::section);
     std::vector<Repeat> repeats;
     for (auto section = starts[job]; section < starts[job + 1]; ++section) {

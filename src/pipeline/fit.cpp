@@ -4,14 +4,15 @@
 
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/stop.hpp"
 
 namespace sensedrift::pipeline {
 namespace {
 
 constexpr auto not_planned = store::PlannedBlock::not_planned;
 
-void fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<const TaggedUse> uses,
-              trends::Findings& findings) {
+std::string fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<const TaggedUse> uses,
+                     const trends::Findings& findings) {
   const auto& word = tags.words[row];
   auto tally = trends::tally_uses(uses, findings.results());
   const auto senses = merge.table.senses_of(word.word);
@@ -20,7 +21,7 @@ void fit_word(const Merge& merge, const Tags& tags, std::size_t row, std::span<c
     tally.vectors.push_back(sense == senses.end() ? std::span<const float>{} : merge.table.vector_of(*sense));
   }
   if (merge.is_induced(word.word)) tally.doubts = trends::doubts_of(tally.uses);
-  findings.add(row, std::move(tally));
+  return findings.fit_packed(row, std::move(tally));
 }
 
 /// Those that have a document of an epoch that some score compares.
@@ -50,6 +51,7 @@ void add_vectors(const Merge& merge, std::span<trends::Findings> findings) {
   const auto blocks = scored_blocks(merge, findings);
   Progress progress{"Comparing vectors", blocks.size()};
   parallel_for(blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
+    check_stop();
     const auto& planned = *blocks[number];
     const auto block = store::read_or_set_aside<store::SampledUses>(planned.file);
     for (std::size_t row = 0; row < block.samples.size(); ++row) {
@@ -82,26 +84,27 @@ std::vector<std::size_t> batches_of(std::span<const TaggedWord> words) {
   return starts;
 }
 
-void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
+void fit_words(const Merge& merge, const ranks::Crew& crew, const Tags& tags, const std::filesystem::path& file,
                std::span<trends::Findings> findings) {
   for (auto& part : findings) part.set_words(tags);
   const auto starts = batches_of(tags.words);
-  {
-    Progress progress{"Fitting trends", starts.size() - 1};
-    parallel_for(starts.size() - 1, merge.threads, [&](std::size_t batch) {
-      const auto& first = tags.words[starts[batch]];
-      const auto uses =
-          store::read_uses(file, tags.made_from, first, tags.words[starts[batch + 1] - 1], store::Places::not_needed);
-      for (auto row = starts[batch]; row < starts[batch + 1]; ++row) {
-        const auto& word = tags.words[row];
-        for (auto& part : findings) {
-          fit_word(merge, tags, row, std::span{uses}.subspan(word.first_use - first.first_use, word.use_count), part);
-        }
-      }
-      progress.advance();
-    });
-  }
-  add_vectors(merge, findings);
+  const auto fit = [&](std::size_t batch) {
+    const auto& first = tags.words[starts[batch]];
+    const auto uses =
+        store::read_uses(file, tags.made_from, first, tags.words[starts[batch + 1] - 1], store::Places::not_needed);
+    std::vector<std::string> fitted;
+    for (auto row = starts[batch]; row < starts[batch + 1]; ++row) {
+      const auto own = std::span{uses}.subspan(tags.words[row].first_use - first.first_use, tags.words[row].use_count);
+      for (const auto& part : findings) fitted.push_back(fit_word(merge, tags, row, own, part));
+    }
+    return fitted;
+  };
+  crew.gather("Fitting trends", starts.size() - 1, fit, [&](std::size_t batch, const std::vector<std::string>& fitted) {
+    for (std::size_t at = 0; at < fitted.size(); ++at) {
+      findings[at % findings.size()].add_packed(starts[batch] + at / findings.size(), fitted[at]);
+    }
+  });
+  crew.world().on_first([&] { add_vectors(merge, findings); });
 }
 
 }  // namespace sensedrift::pipeline

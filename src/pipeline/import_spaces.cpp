@@ -66,11 +66,7 @@ std::vector<SpaceFile> space_files(const config::Settings& settings) {
 }  // namespace
 
 SpaceList import_spaces(Study& study, ranks::Crew& crew) {
-  const auto files = crew.from_first([&] {
-    auto found = space_files(study.settings());
-    study.open_folder();
-    return found;
-  });
+  const auto files = crew.from_first([&] { return space_files(study.settings()); });
   crew.each("Importing spaces", files.size(), [&](std::size_t index) {
     const auto& [file, entry] = files[index];
     if (fs::exists(study.folder().space(entry.id))) return;

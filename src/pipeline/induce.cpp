@@ -4,10 +4,12 @@
 
 #include "induce_steps.hpp"
 #include "sensedrift/base/files.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/inventory/entry.hpp"
 #include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/pipeline/stages.hpp"
+#include "sensedrift/store/checksums.hpp"
 #include "sensedrift/store/records.hpp"
 
 namespace sensedrift::pipeline {
@@ -43,7 +45,7 @@ class Writer {
       quote.is_earliest = is_earliest ? 1 : 0;
     }
     store::write(folder.quotes(), of_proposals);
-    write_file(folder.induced(), [&](std::ostream& out) {
+    store::write_listed(folder.induced(), [&](std::ostream& out) {
       io::write_row(out,
                     {"word", "sense", "pos", "label", "gloss", "usage", "uses", "nearest_sense", "example", "source"});
       for (auto& quote : of_senses.all) {
@@ -122,10 +124,11 @@ void find_senses(Study& study, ranks::Crew& crew, const Tagged& tagged, Inductio
   const Stopwatch clock;
   const auto folder = study.folder();
   Clusters clusters(tagged.plan.targets.size());
-  cluster_words(study, crew, tagged,
+  const auto resuming = crew.resuming([&] { return hash_of(induction.asked, induction.samples); });
+  cluster_words(study, resuming, tagged,
                 induction.samples == 0 ? tagged.survey : marked_blocks(folder, tagged.survey, induction.samples),
                 Role::induced, clusters);
-  cluster_words(study, crew, tagged, tagged.survey, Role::searched, clusters);
+  cluster_words(study, resuming, tagged, tagged.survey, Role::searched, clusters);
   find_earliest(study, crew, tagged, clusters);
   Writer writer{tagged, induction};
   for (std::uint32_t target = 0; const auto role : roles_of(tagged, study.settings())) {
@@ -133,7 +136,6 @@ void find_senses(Study& study, ranks::Crew& crew, const Tagged& tagged, Inductio
     ++target;
   }
   auto cited = cite_uses(study, crew, tagged.plan, writer.quoted);
-  crew.clear();
   crew.world().on_first([&] {
     writer.write(folder, std::move(cited));
     report(induction, clock.seconds());
@@ -145,7 +147,7 @@ bool is_current(const store::RunFolder& folder, const Induction& wanted) {
   const bool has_quotes = store::read_if_sound<Quotes>(folder.quotes()).value_or(Quotes{}).asked == wanted.asked;
   // Without the text nothing could be quoted anew.
   return old.asked == wanted.asked && old.samples == wanted.samples &&
-         (!fs::exists(folder.text()) || (has_quotes && fs::exists(folder.induced())));
+         (!fs::exists(folder.text()) || (has_quotes && store::keep_if_intact(folder.induced())));
 }
 
 void count_induced(Study& study, ranks::Crew& crew, const Tagged& tagged) {
@@ -169,7 +171,7 @@ void count_induced(Study& study, ranks::Crew& crew, const Tagged& tagged) {
 void induce(Study& study, ranks::World& world, Proposals proposals) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
-  ranks::Crew crew{world, study.threads(), folder.scratch()};
+  ranks::Crew crew{world, study.threads(), folder.scratch("induce")};
   std::optional<Tagged> tagged;
   world.on_each([&] { tagged.emplace(folder); });
   if (!tagged) return;
@@ -178,6 +180,7 @@ void induce(Study& study, ranks::World& world, Proposals proposals) {
   if (!searches && !needs_induction(*tagged, settings)) return;
   const Induction wanted{induction_hash(*tagged, settings), mark_samples(study, world, *tagged)};
   if (!crew.from_first([&] { return is_current(folder, wanted); })) find_senses(study, crew, *tagged, wanted);
+  crew.clear();
   count_induced(study, crew, *tagged);
 }
 
@@ -186,7 +189,7 @@ void find_changes(Study& study, ranks::World& world, Rescan when) {
   prepare(study, world, when);
   tag(study, world);
   induce(study, world, Proposals::wanted);
-  world.on_first([&] { reduce(study); });
+  reduce(study, world);
 }
 
 }  // namespace sensedrift::pipeline

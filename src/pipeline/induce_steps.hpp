@@ -19,8 +19,8 @@ using Clusters = std::vector<std::vector<induction::Cluster>>;
 std::uint64_t mark_samples(Study& study, ranks::World& world, const Tagged& tagged);
 
 /// Adds the clusters of the targets that have this role, from the vectors of `blocks`.
-void cluster_words(Study& study, ranks::Crew& crew, const Tagged& tagged, const store::Survey& blocks, Role role,
-                   Clusters& clusters);
+void cluster_words(Study& study, const ranks::Crew& any_crew, const Tagged& tagged, const store::Survey& blocks,
+                   Role role, Clusters& clusters);
 
 /// Looks for earlier uses of the proposals among those that were not sampled.
 void find_earliest(Study& study, ranks::Crew& crew, const Tagged& tagged, Clusters& clusters);

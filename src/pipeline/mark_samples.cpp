@@ -61,10 +61,10 @@ Block marked_block(Study& study, const Plan& plan, const store::PlannedBlock& pl
 
 std::uint64_t mark_samples(Study& study, ranks::World& world, const Tagged& tagged) {
   if (study.settings().sample_model.empty()) return 0;
-  ranks::Crew crew{world, 1, {}};
-  const auto samples = crew.from_first([&] { return hash_of(tagged.table.made_from, study.sample_model_hash()); });
+  const auto samples =
+      ranks::from_first(world, [&] { return hash_of(tagged.table.made_from, study.sample_model_hash()); });
   const auto marked = marked_blocks(study.folder(), tagged.survey, samples).blocks;
-  const auto missing = crew.from_first([&] {
+  const auto missing = ranks::from_first(world, [&] {
     std::vector<std::size_t> numbers;
     for (std::size_t number = 0; number < marked.size(); ++number) {
       if (!store::read_if_sound<Coverage>(marked[number].file)) numbers.push_back(number);

@@ -1,27 +1,17 @@
 #include "sensedrift/pipeline/merge.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <mutex>
 #include <numeric>
 #include <set>
 
 #include "sensedrift/base/parallel.hpp"
-#include "sensedrift/base/progress.hpp"
 #include "sensedrift/induction/word.hpp"
 #include "sensedrift/pipeline/verdicts.hpp"
-#include "sensedrift/store/spill.hpp"
 
 namespace sensedrift::pipeline {
 namespace {
 
 constexpr auto not_planned = store::PlannedBlock::not_planned;
-
-/// Runs of targets whose uses fit in memory together.
-struct Buckets {
-  std::vector<std::size_t> of_target;
-  std::deque<store::Spill<Use>> spills;
-};
 
 std::vector<Use> uses_in(const store::PlannedBlock& planned, const Merge& merge) {
   const auto is_induced = [&](std::uint32_t target) {
@@ -35,38 +25,40 @@ std::vector<Use> uses_in(const store::PlannedBlock& planned, const Merge& merge)
   return std::move(block.uses);
 }
 
-Buckets sort_into_buckets(const Merge& merge) {
-  Buckets buckets;
+/// For each target, its run of targets whose uses fit in memory together.
+std::vector<std::size_t> buckets_of(const Merge& merge) {
+  std::vector<std::size_t> buckets;
   std::uint64_t filled = 0;
-  for (std::size_t target = 0; target < merge.plan.targets.size(); ++target) {
-    filled += merge.survey.uses[target];
-    if (buckets.spills.empty() || filled > merge.most_uses_in_memory) {
-      buckets.spills.emplace_back(merge.scratch);
-      filled = merge.survey.uses[target];
+  for (std::size_t bucket = 0; const auto uses : merge.survey.uses) {
+    filled += uses;
+    if (!buckets.empty() && filled > merge.most_uses_in_memory) {
+      ++bucket;
+      filled = uses;
     }
-    buckets.of_target.push_back(buckets.spills.size() - 1);
+    buckets.push_back(bucket);
   }
-  Progress progress{"Merging blocks", merge.survey.blocks.size()};
-  std::mutex mutex;
-  parallel_for(merge.survey.blocks.size(), std::min(merge.threads, store::most_readers), [&](std::size_t number) {
-    const auto& planned = merge.survey.blocks[number];
-    auto uses = uses_in(planned, merge);
-    const std::scoped_lock lock{mutex};
-    for (auto& use : uses) {
-      use.target = planned.targets.at(use.target);
-      use.shard = planned.shards.at(use.shard);
-      if (use.target != not_planned && use.shard != not_planned) buckets.spills[buckets.of_target[use.target]].add(use);
-    }
-    progress.advance();
-  });
   return buckets;
 }
 
-std::vector<JudgedWord> judge_bucket(const Merge& merge, const store::Spill<Use>& spill, std::size_t first_target,
-                                     std::size_t targets) {
+std::vector<std::string> sort_block(const Merge& merge, const store::PlannedBlock& planned,
+                                    const std::vector<std::size_t>& bucket_of) {
+  std::vector<std::string> parts(bucket_of.back() + 1);
+  for (auto& use : uses_in(planned, merge)) {
+    use.target = planned.targets.at(use.target);
+    use.shard = planned.shards.at(use.shard);
+    if (use.target != not_planned && use.shard != not_planned) pack_into(parts[bucket_of[use.target]], use);
+  }
+  return parts;
+}
+
+std::vector<JudgedWord> judge_bucket(const Merge& merge, const ranks::Crew& crew, const ranks::Dealt& sorted,
+                                     std::size_t bucket, const std::vector<std::size_t>& bucket_of) {
+  const auto run = std::ranges::equal_range(bucket_of, bucket);
+  const auto first_target = static_cast<std::size_t>(run.begin() - bucket_of.begin());
+  const auto targets = run.size();
   std::vector<std::vector<Use>> uses(targets);
   for (std::size_t word = 0; word < targets; ++word) uses[word].reserve(merge.survey.uses[first_target + word]);
-  spill.for_each([&](const Use& use) { uses[use.target - first_target].push_back(use); });
+  crew.for_each_row<Use>(sorted, bucket, [&](const Use& use) { uses[use.target - first_target].push_back(use); });
   std::vector<std::size_t> order(targets);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater{}, [&](std::size_t word) { return uses[word].size(); });
@@ -82,21 +74,26 @@ std::vector<JudgedWord> judge_bucket(const Merge& merge, const store::Spill<Use>
 
 }  // namespace
 
-Tags merge_uses(const Merge& merge, store::TagsWriter& file) {
+void merge_uses(const Merge& merge, const ranks::Crew& crew, const std::filesystem::path& file,
+                std::uint64_t made_from) {
   std::set<std::string_view> occurring;
   for (const auto& reading : merge.plan.readings) {
     if (reading.form.find(' ') == std::string::npos) {
       occurring.insert(reading.lemma);  // an expression's are only possible
     }
   }
-  auto [bucket_of, spills] = sort_into_buckets(merge);
-  Progress progress{"Deciding senses", spills.size()};
-  Tags tags;
+  const auto bucket_of = buckets_of(merge);
+  const auto& blocks = merge.survey.blocks;
+  const auto sorted =
+      crew.with_at_most(store::most_readers).deal("Merging blocks", blocks.size(), [&](std::size_t job) {
+        return sort_block(merge, blocks[job], bucket_of);
+      });
+  std::optional<store::TagsWriter> writer;
+  Tags tags{made_from};
   std::uint64_t written = 0;
-  for (std::size_t bucket = 0; !spills.empty(); spills.pop_front(), ++bucket) {
+  const auto add = [&](std::size_t /*bucket*/, std::vector<JudgedWord> words) {
     std::vector<TaggedUse> uses;
-    const auto targets = std::ranges::equal_range(bucket_of, bucket).size();
-    for (auto& judged : judge_bucket(merge, spills.front(), tags.words.size(), targets)) {
+    for (auto& judged : words) {
       const auto& word = merge.plan.targets[tags.words.size()];
       const std::uint8_t occurs = !judged.uses.empty() || occurring.contains(word) ? 1 : 0;
       tags.words.push_back({word, occurs, static_cast<std::uint32_t>(tags.senses.size()),
@@ -106,10 +103,13 @@ Tags merge_uses(const Merge& merge, store::TagsWriter& file) {
       tags.checked += judged.checked;
       uses.insert(uses.end(), judged.uses.begin(), judged.uses.end());
     }
-    file.add(uses);
-    progress.advance();
-  }
-  return tags;
+    if (!writer) writer.emplace(file);
+    writer->add(uses);
+    if (tags.words.size() == merge.plan.targets.size()) writer->finish(tags);
+  };
+  const auto judge = [&](std::size_t bucket) { return judge_bucket(merge, crew, sorted, bucket, bucket_of); };
+  crew.with_at_most(1).gather("Deciding senses", bucket_of.back() + 1, judge, add);
+  crew.clear();
 }
 
 }  // namespace sensedrift::pipeline

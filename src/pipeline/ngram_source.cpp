@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -32,7 +33,6 @@ Catalog count_years(Study& study, ranks::Crew& crew, const std::vector<corpus::C
       throw InputError{study.folder().root().string() + " holds the run of a corpus of texts.",
                        "Give --out a new folder."};
     }
-    study.open_folder();
     return old;
   });
   if (catalog.made_from == made_from && catalog.files_hash == files_hash) return catalog;
@@ -48,9 +48,10 @@ Catalog count_years(Study& study, ranks::Crew& crew, const std::vector<corpus::C
     return words;
   };
   Years words(years);
-  crew.gather("Counting n-grams", files.size(), count, [&](std::size_t /*file*/, const Years& own) {
-    std::ranges::transform(words, own, words.begin(), std::plus{});
-  });
+  crew.resuming([&] { return files_hash; })
+      .gather("Counting n-grams", files.size(), count, [&](std::size_t /*file*/, const Years& own) {
+        std::ranges::transform(words, own, words.begin(), std::plus{});
+      });
   return crew.from_first([&] {
     catalog = {made_from, files_hash};
     for (int year = 0; const auto own : words) {
@@ -85,7 +86,7 @@ struct Copy {
 class Ngrams {
  public:
   Ngrams(Study& study, ranks::Crew& crew)
-      : study_{study}, crew_{crew}, files_{crew.from_first([&] { return corpus_files(study.settings()); })} {
+      : study_{study}, crew_{crew}, files_{crew.from_first([&] { return study.corpus_files(); })} {
     const auto catalog = count_years(study, crew, files_);
     crew.world().on_each([&] {
       const auto& settings = study.settings();
@@ -103,7 +104,28 @@ class Ngrams {
   void prepare(const std::vector<std::size_t>& wanted) {
     if (wanted.empty()) return;
     crew_.world().on_each([&] { study_.lemmatizer(); });
-    crew_.each("Reading n-grams", files_.size(), [&](std::size_t file) { draw(file, wanted); });
+    const auto sizes_of = [&](std::size_t file) {
+      std::vector<std::uintmax_t> sizes(epochs.size());
+      std::error_code is_missing;
+      for (const auto epoch : wanted) sizes[epoch] = fs::file_size(part(file, epoch), is_missing);
+      return sizes;
+    };
+    const auto work = [&](std::size_t file) {
+      draw(file, wanted);
+      return sizes_of(file);
+    };
+    // What an earlier job drew may have been cut short by the death of its node.
+    const auto check = [&](std::size_t file, const std::vector<std::uintmax_t>& drawn) {
+      const auto sizes = sizes_of(file);
+      if (std::ranges::all_of(wanted, [&](std::size_t epoch) { return sizes[epoch] == drawn[epoch]; })) return;
+      crew_.shelf().clear();
+      throw std::runtime_error{
+          "the n-grams that an earlier job drew are damaged. Run this again, and they are drawn anew."};
+    };
+    const auto key = [&] {
+      return hash_of(epochs | std::views::transform(&SpaceEntry::id), study_.settings().on_lemmas);
+    };
+    crew_.resuming(key).gather("Reading n-grams", files_.size(), work, check);
   }
 
   /// The files are in the order of the alphabet, so the copies are shuffled on disk.
@@ -111,7 +133,7 @@ class Ngrams {
     constexpr double bucket_words = 1e7;
     std::deque<store::Spill<Copy>> buckets;
     while (static_cast<double>(buckets.size()) * bucket_words <= epochs[epoch].words) {
-      buckets.emplace_back(study_.folder().scratch());
+      buckets.emplace_back(crew_.shelf().folder());
     }
     for (std::size_t file = 0; file < files_.size(); ++file) {
       if (fs::file_size(part(file, epoch)) == 0) continue;
@@ -147,7 +169,7 @@ class Ngrams {
   }
 
   [[nodiscard]] fs::path part(std::size_t file, std::size_t epoch) const {
-    return crew_.file(fmt::format("ngrams-{}-{}", file, epoch));
+    return crew_.shelf().file(fmt::format("ngrams-{}-{}-{}", file, hex(epochs[epoch].id), study_.settings().on_lemmas));
   }
 
   void draw(std::size_t file, const std::vector<std::size_t>& wanted) const {
@@ -157,8 +179,7 @@ class Ngrams {
     const auto flush = [&](std::size_t epoch, std::ios::openmode mode) {
       std::ofstream stream{part(file, epoch), std::ios::binary | mode};
       stream << std::exchange(parts[epoch], {});
-      stream.close();
-      if (!stream) throw std::runtime_error{"cannot write " + part(file, epoch).string() + "; is the disk full?"};
+      close(stream, part(file, epoch));
     };
     for (const auto epoch : wanted) flush(epoch, std::ios::trunc);
     StringMap<std::string> units;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "induce_steps.hpp"
+#include "sensedrift/base/hash.hpp"
 #include "sensedrift/query/run_view.hpp"
 #include "sensedrift/senses/calibration.hpp"
 #include "sensedrift/store/records.hpp"
@@ -106,13 +107,14 @@ void find_earliest(Study& study, ranks::Crew& crew, const Tagged& tagged, Cluste
   const auto searches = crew.from_first([&] { return searches_in(tagged.plan, clusters); });
   if (searches.empty()) return;
   std::vector<Suspect> suspects;
-  crew.gather(
-      "Looking for earlier uses", tagged.survey.blocks.size(),
-      [&](std::size_t block) { return suspects_in(tagged.survey.blocks[block], searches, tagged.catalog); },
-      [&](std::size_t /*block*/, const std::vector<Suspect>& more) {
-        suspects.insert(suspects.end(), more.begin(), more.end());
-        keep_earliest(suspects);
-      });
+  crew.resuming([&] { return hash_of(induction_hash(tagged, study.settings()), tagged.survey.hash()); })
+      .gather(
+          "Looking for earlier uses", tagged.survey.blocks.size(),
+          [&](std::size_t block) { return suspects_in(tagged.survey.blocks[block], searches, tagged.catalog); },
+          [&](std::size_t /*block*/, const std::vector<Suspect>& more) {
+            suspects.insert(suspects.end(), more.begin(), more.end());
+            keep_earliest(suspects);
+          });
   std::vector<Use> uses(suspects.size());
   std::ranges::transform(suspects, uses.begin(), &Suspect::use);
   const auto cited = cite_uses(study, crew, tagged.plan, uses);

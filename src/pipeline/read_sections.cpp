@@ -40,8 +40,8 @@ std::vector<Batch> make_batches(const std::vector<corpus::CorpusFile>& files, st
   return batches;
 }
 
-fs::path text_file(const ranks::Crew& crew, std::uint64_t batch) { return crew.file("text-" + hex(batch)); }
-fs::path index_file(const ranks::Crew& crew, std::uint64_t batch) { return crew.file("index-" + hex(batch)); }
+fs::path text_file(const ranks::Crew& crew, std::uint64_t batch) { return crew.shelf().file("text-" + hex(batch)); }
+fs::path index_file(const ranks::Crew& crew, std::uint64_t batch) { return crew.shelf().file("index-" + hex(batch)); }
 
 /// One entry of a batch's index: a document, or at the end what was left out.
 struct Entry {
@@ -53,11 +53,6 @@ struct Entry {
 void read_batch(const corpus::Reader& reader, const ranks::Crew& crew, const Batch& batch) {
   write_file(index_file(crew, batch.key), [&](std::ostream& index) {
     std::ofstream text{text_file(crew, batch.key), std::ios::binary};
-    const auto check = [&] {
-      if (!text) {
-        throw std::runtime_error{"cannot write " + text_file(crew, batch.key).string() + "; is the disk full?"};
-      }
-    };
     Entry entry;
     std::uint64_t position = 0;
     const auto next_entry = [&](Document document) {
@@ -77,13 +72,13 @@ void read_batch(const corpus::Reader& reader, const ranks::Crew& crew, const Bat
                                 .is_annotated = !section.tokens.empty()});
       position += bytes.size();
       text << bytes;
-      check();
+      check_written(text, text_file(crew, batch.key));
     };
     auto left_out = reader.read(batch.files, {next_entry, add_section});
     entry.left_out = std::move(left_out);
     next_entry({});
-    text.close();
-    check();
+    close(text, text_file(crew, batch.key));
+    for (const auto& file : batch.files) corpus::check_unchanged(file);
   });
 }
 
@@ -172,12 +167,14 @@ NamedSection SectionFiles::read(const SectionPlace& place) {
   throw std::runtime_error{text_file(crew_, batch_).string() + " is damaged. Run this again, and it is made anew."};
 }
 
-std::vector<SectionPlace> read_sections(Study& study, ranks::Crew& crew, const std::vector<corpus::CorpusFile>& files,
-                                        std::uint64_t settings_hash, Catalog& catalog) {
+std::vector<SectionPlace> read_sections(Study& study, ranks::Crew& crew, std::uint64_t settings_hash,
+                                        Catalog& catalog) {
   const auto& settings = study.settings();
   corpus::Survey survey;
-  const auto surroundings = crew.from_first([&] { return (survey = corpus::survey(files, settings)).surroundings; });
-  const auto batches = crew.from_first([&] { return make_batches(files, hash_of(settings_hash, pack(surroundings))); });
+  const auto surroundings =
+      crew.from_first([&] { return (survey = corpus::survey(study.corpus_files(), settings)).surroundings; });
+  const auto batches =
+      crew.from_first([&] { return make_batches(study.corpus_files(), hash_of(settings_hash, pack(surroundings))); });
   const corpus::Reader reader{settings, surroundings, study.lemmatizer()};
   crew.each("Reading", batches.size(), [&](std::size_t job) {
     const auto key = batches[job].key;

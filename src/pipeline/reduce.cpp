@@ -30,11 +30,17 @@ std::vector<trends::Findings> findings_for(const Catalog& catalog, const trends:
   for (auto& frame : trends::frames_of(catalog, timeline, settings)) {
     findings.emplace_back(std::move(frame), settings);
   }
-  const auto& whole = findings.front().frame();
+  return findings;
+}
+
+void note_method(const config::Settings& settings, const trends::Frame& whole, const Tags& tags) {
   if (settings.method == config::Method::robust && !whole.control.empty()) {
     note(fmt::format("The mix of \"{}\" is held constant; --control none lets it vary.", whole.control));
   }
-  return findings;
+  if (settings.checked.empty()) return;
+  note(settings.method == config::Method::paper
+           ? "--method paper counts tags as they are, and ignores --checked."
+           : "The shares are corrected by " + count_of(tags.checked, "checked use"));
 }
 
 std::vector<Correction> checked_sample(const config::Settings& settings, const Plan& plan, const SenseTable& table) {
@@ -54,14 +60,17 @@ std::vector<Correction> checked_sample(const config::Settings& settings, const P
 }
 
 /// Deciding the senses takes most of the time, and new epochs or filters do not need it again.
-Tags current_tags(const Merge& merge, const store::RunFolder& folder, std::uint64_t made_from) {
-  if (auto old = store::read_if_sound<Tags>(folder.tags()); old && old->made_from == made_from) return std::move(*old);
-  store::TagsWriter file{folder.tags()};
-  auto tags = merge_uses(merge, file);
-  tags.made_from = made_from;
-  fs::remove(folder.results());
-  file.finish(tags);
-  return tags;
+Tags current_tags(const Merge& merge, const ranks::Crew& crew, const store::RunFolder& folder,
+                  std::uint64_t made_from) {
+  const bool is_current = crew.from_first([&] {
+    if (store::read_if_sound<Tags>(folder.tags()).value_or(Tags{}).made_from == made_from) return true;
+    fs::remove(folder.results());
+    return false;
+  });
+  if (!is_current) {
+    merge_uses(merge, crew.resuming([&] { return hash_of(made_from, merge.survey.hash()); }), folder.tags(), made_from);
+  }
+  return store::read<Tags>(folder.tags());
 }
 
 std::uint64_t tags_hash(const config::Settings& settings, const Catalog& catalog, const Counting& counting) {
@@ -85,21 +94,21 @@ void list_new_senses(const store::RunFolder& folder, const Induction& induction,
 }
 
 /// A few at a time, since each holds sums of vectors for every word until it is concluded.
-std::vector<Results> conclude(std::span<trends::Findings> findings, const auto& fit) {
+std::vector<Results> conclude(std::span<trends::Findings> findings, bool is_first_rank, const auto& fit) {
   constexpr std::size_t at_once = 3;
   std::vector<Results> all;
   all.reserve(findings.size());
   while (all.size() < findings.size()) {
     const auto some = findings.subspan(all.size(), std::min(at_once, findings.size() - all.size()));
     fit(some);
-    for (auto& part : some) all.push_back(std::move(part).conclude());
+    for (auto& part : some) all.push_back(is_first_rank ? std::move(part).conclude() : Results{});
   }
   return all;
 }
 
 }  // namespace
 
-void reduce(const Study& study) {
+void reduce(Study& study, ranks::World& world) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
   const Tagged tagged{folder};
@@ -113,34 +122,44 @@ void reduce(const Study& study) {
   for (const auto& option : config::options()) {
     if (option.scope == config::Scope::results) hasher.add(settings.values[option.name]);
   }
-  if (const auto old = store::read_if_sound<Results>(folder.results());
-      old && old->made_from == hasher.value() && fs::exists(folder.tags()) &&
-      store::has_tables(folder.tables(), !settings.split.empty())) {
+  const ranks::Crew crew{world, study.threads(), folder.scratch("reduce")};
+  const bool is_current = crew.from_first([&] {
+    if (has_corpus_changed(study, catalog)) note(corpus_has_changed);
+    const auto old = store::read_if_sound<Results>(folder.results());
+    if (!old || old->made_from != hasher.value() || !fs::exists(folder.tags()) ||
+        !store::has_tables(folder.tables(), !settings.split.empty())) {
+      return false;
+    }
     if (!fs::exists(folder.new_senses())) list_new_senses(folder, induction, catalog, *old);
-    return note_gaps(*old);
-  }
+    note_gaps(*old);
+    return true;
+  });
+  if (is_current) return crew.clear();
+
   auto findings = findings_for(catalog, trends::timeline_of(catalog, settings), settings);
-  Merge merge{plan, counting.table, counting.uses, catalog, folder.root()};
+  Merge merge{plan, counting.table, counting.uses, catalog};
   merge.induction = &induction;
   merge.samples = &counting.samples;
   merge.threads = study.threads();
   merge.grouping = senses::Grouping{settings};
   merge.grouping.check(counting.table.all.senses);
   merge.checked = checked_sample(settings, plan, counting.table);
-  const auto tags = current_tags(merge, folder, of_tags);
-  if (!settings.checked.empty()) {
-    note(settings.method == config::Method::paper
-             ? "--method paper counts tags as they are, and ignores --checked."
-             : "The shares are corrected by " + count_of(tags.checked, "checked use"));
-  }
-  auto all = conclude(findings, [&](auto some) { fit_words(merge, tags, folder.tags(), some); });
-  all.front().made_from = hasher.value();
-  all.front().plan = plan.made_from;
-  all.front().shards = plan.shards;
-  list_new_senses(folder, induction, catalog, all.front());
-  publish(folder, all, study.threads());
-  study.remember_settings();
-  folder.keep_only_shards(plan.shards);  // only now, since the old results pointed into the others
+  const auto tags = current_tags(merge, crew, folder, of_tags);
+  if (world.is_first()) note_method(settings, findings.front().frame(), tags);
+  auto all = conclude(findings, world.is_first(), [&](auto some) {
+    const auto key = [&] { return hash_of(hasher.value(), some.front().frame().part); };
+    fit_words(merge, crew.resuming(key), tags, folder.tags(), some);
+  });
+  world.on_first([&] {
+    all.front().made_from = hasher.value();
+    all.front().plan = plan.made_from;
+    all.front().shards = plan.shards;
+    list_new_senses(folder, induction, catalog, all.front());
+    publish(folder, all, study.threads());
+    study.remember_settings();
+    folder.keep_only_shards(plan.shards);  // only now, since the old results pointed into the others
+  });
+  crew.clear();
 }
 
 void reduce_counts(const Study& study) {
@@ -156,14 +175,14 @@ void reduce_counts(const Study& study) {
   }
   const auto counts = trends::read_counts(settings);
   auto findings = findings_for(counts.catalog, counts.timeline, settings);
-  const auto all = conclude(findings, [&](auto some) {
+  note_method(settings, findings.front().frame(), counts.tags);
+  const auto all = conclude(findings, true, [&](auto some) {
     for (auto& part : some) {
       part.set_words(counts.tags);
       parallel_for(counts.by_word.size(), study.threads(),
                    [&](std::size_t word) { part.add(word, {counts.by_word[word]}); });
     }
   });
-  study.open_folder();
   publish(folder, all, study.threads());
 }
 

@@ -11,6 +11,7 @@
 #include "sensedrift/corpus/reader.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/plan/planner.hpp"
+#include "sensedrift/store/checksums.hpp"
 #include "sensedrift/store/records.hpp"
 #include "sensedrift/store/tables.hpp"
 
@@ -38,11 +39,34 @@ std::uint64_t catalog_hash(Study& study) {
                  settings.keep_repeats, study.listed_compounds());
 }
 
-std::uint64_t hash_files(const std::vector<corpus::CorpusFile>& files, const config::Settings& settings) {
+std::uint64_t hash_files(Study& study) {
   Hasher hasher;
-  hasher.add(corpus::hash_of_files(files));
-  if (!settings.metadata.empty()) hasher.add_file(settings.metadata);
+  hasher.add(corpus::hash_of_files(study.corpus_files()));
+  if (!study.settings().metadata.empty()) hasher.add_file(study.settings().metadata);
   return hasher.value();
+}
+
+/// Sections that shared a shard in the `old` catalog do so again.
+Catalog read_anew(Study& study, const ranks::Crew& any_crew, const Catalog& old) {
+  const auto& settings = study.settings();
+  Catalog catalog;
+  auto crew = any_crew.resuming([&] {
+    catalog.made_from = catalog_hash(study);
+    catalog.files_hash = hash_files(study);
+    return hash_of(catalog.made_from, catalog.files_hash, old.shards | std::views::transform(&ShardEntry::id));
+  });
+  crew.world().on_each([&] { study.lemmatizer(); });
+  const auto sections = read_sections(study, crew, crew.from_first([&] { return reading_hash(study); }), catalog);
+  const auto repeats =
+      settings.keep_repeats ? std::vector<std::vector<TextSpan>>(sections.size()) : find_repeats(crew, sections);
+  catalog.compounds = find_compounds(study, crew, sections);
+  write_shards(study, crew, sections, repeats, old, catalog);
+  crew.world().on_first([&] {
+    if (catalog.shards.empty()) corpus::refuse_empty(settings, catalog.left_out);
+    store::write_documents(study.folder().documents(), catalog);
+    store::write(study.folder().catalog(), catalog);
+  });
+  return catalog;
 }
 
 void refuse_unfitting_model(Study& study, const plan::Census& census) {
@@ -122,14 +146,6 @@ Plan update_plan(Study& study, ranks::Crew& crew, const Catalog& catalog) {
 
 }  // namespace
 
-std::vector<corpus::CorpusFile> corpus_files(const config::Settings& settings) {
-  if (settings.corpus.empty()) throw InputError{"there is no corpus.", "Name a folder or an archive with --corpus."};
-  if (settings.corpus == settings.out) {
-    throw InputError{"--out is the corpus itself.", "Give --out a folder of its own."};
-  }
-  return corpus::list_files(settings.corpus, store::RunFolder::marker);
-}
-
 std::vector<std::vector<ShardEntry>> shards_by_year(const std::vector<ShardEntry>& shards) {
   std::vector<std::vector<ShardEntry>> years;
   for (const auto& shard : shards) {
@@ -139,48 +155,40 @@ std::vector<std::vector<ShardEntry>> shards_by_year(const std::vector<ShardEntry
   return years;
 }
 
-Catalog read_corpus(Study& study, ranks::Crew& crew, Rescan when, bool needs_model) {
-  const auto& settings = study.settings();
+bool has_corpus_changed(Study& study, const Catalog& catalog) {
+  try {
+    return catalog.files_hash != hash_files(study);
+  } catch (const std::runtime_error&) {
+    return false;  // it lies on another machine, or in another user's folder
+  }
+}
+
+Catalog read_corpus(Study& study, ranks::World& world, Rescan when, bool needs_model) {
   const auto folder = study.folder();
-  Catalog old;
-  std::vector<corpus::CorpusFile> files;
-  const bool is_current = crew.from_first([&] {
-    // A mistyped corpus or model should cost no download and no reading, and leave no run folder behind.
-    if (!fs::exists(folder.catalog())) files = corpus_files(settings);
-    if (needs_model) study.recipe();
-    const auto made_from = catalog_hash(study);
-    study.open_folder();
-    old = store::read_if_sound<Catalog>(folder.catalog()).value_or(Catalog{});
-    const bool fits = old.made_from == made_from && std::ranges::all_of(old.shards, [&](const auto& shard) {
-                        return fs::exists(folder.shard(shard));
-                      });
-    if (fits && (when == Rescan::if_settings_changed || !fs::exists(settings.corpus))) return true;
-    if (files.empty()) files = corpus_files(settings);
-    return fits && old.files_hash == hash_files(files, settings);
-  });
-  if (is_current) return old;
+  const ranks::Crew crew{world, study.threads(), folder.scratch("scan")};
   Catalog catalog;
-  crew.world().on_each([&] { study.lemmatizer(); });
-  const auto sections =
-      read_sections(study, crew, files, crew.from_first([&] { return reading_hash(study); }), catalog);
-  const auto repeats =
-      settings.keep_repeats ? std::vector<std::vector<TextSpan>>(sections.size()) : find_repeats(crew, sections);
-  catalog.compounds = find_compounds(study, crew, sections);
-  write_shards(study, crew, sections, repeats, old, catalog);
-  crew.world().on_first([&] {
-    if (catalog.shards.empty()) corpus::refuse_empty(settings, catalog.left_out);
-    catalog.made_from = catalog_hash(study);
-    catalog.files_hash = hash_files(files, settings);
-    store::write_documents(folder.documents(), catalog);
-    store::write(folder.catalog(), catalog);
+  const bool is_current = crew.from_first([&] {
+    // A mistyped corpus or model should cost no download and no reading.
+    if (!fs::exists(folder.catalog())) study.corpus_files();
+    if (needs_model) study.recipe();
+    catalog = store::read_if_sound<Catalog>(folder.catalog()).value_or(Catalog{});
+    const auto is_there = [&](const ShardEntry& shard) { return fs::exists(folder.shard(shard)); };
+    if (catalog.made_from != catalog_hash(study) || !std::ranges::all_of(catalog.shards, is_there)) return false;
+    if (!store::keep_if_intact(folder.documents())) store::write_documents(folder.documents(), catalog);
+    if (when == Rescan::if_files_changed && fs::exists(study.settings().corpus)) hash_files(study);  // for its errors
+    if (!has_corpus_changed(study, catalog)) return true;
+    note(when == Rescan::if_files_changed ? "The corpus's files have changed, and are read again" : corpus_has_changed);
+    return when == Rescan::if_settings_changed;
   });
+  if (!is_current) catalog = read_anew(study, crew, catalog);
+  crew.clear();
   return catalog;
 }
 
 Scanned scan(Study& study, ranks::World& world, Rescan when) {
-  ranks::Crew crew{world, study.threads(), study.folder().scratch()};
   Scanned scanned;
-  scanned.catalog = read_corpus(study, crew, when, true);
+  scanned.catalog = read_corpus(study, world, when, true);
+  ranks::Crew crew{world, study.threads(), study.folder().scratch("scan")};
   scanned.plan = update_plan(study, crew, scanned.catalog);
   crew.clear();
   world.on_first([&] {

@@ -51,8 +51,7 @@ class SectionFiles {
 
 /// Fills in the catalog's documents, but for their words. What a failed attempt read with the same `settings_hash` is
 /// kept.
-std::vector<SectionPlace> read_sections(Study& study, ranks::Crew& crew, const std::vector<corpus::CorpusFile>& files,
-                                        std::uint64_t settings_hash, Catalog& catalog);
+std::vector<SectionPlace> read_sections(Study& study, ranks::Crew& crew, std::uint64_t settings_hash, Catalog& catalog);
 
 /// For each section, the bytes that an earlier document has.
 std::vector<std::vector<TextSpan>> find_repeats(ranks::Crew& crew, const std::vector<SectionPlace>& sections);

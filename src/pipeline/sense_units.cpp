@@ -19,8 +19,8 @@ SenseUnits::SenseUnits(const Study& study, ranks::Crew& crew, const Catalog& cat
   starts_ = batches_of(std::vector<TaggedWord>{results_.words.begin(), results_.words.end()});
 }
 
-void SenseUnits::deal(const std::vector<std::vector<std::uint32_t>>& epochs_of_shard, std::size_t epochs) const {
-  crew_.each("Sorting the tags", starts_.size() - 1, [&](std::size_t batch) {
+void SenseUnits::deal(const std::vector<std::vector<std::uint32_t>>& epochs_of_shard, std::size_t epochs) {
+  dealt_ = crew_.deal("Sorting the tags", starts_.size() - 1, [&](std::size_t batch) {
     const auto words = std::span{results_.words}.subspan(starts_[batch], starts_[batch + 1] - starts_[batch]);
     const auto uses = store::read_uses(file_, results_.tags, words.front(), words.back(), store::Places::needed);
     std::vector<std::string> parts(epochs);
@@ -32,14 +32,12 @@ void SenseUnits::deal(const std::vector<std::vector<std::uint32_t>>& epochs_of_s
         }
       }
     }
-    crew_.deal("senses", batch, parts);
+    return parts;
   });
 }
 
 std::vector<SenseUnits::Replacement> SenseUnits::collect(std::size_t epoch) const {
-  const auto packed = crew_.collect("senses", starts_.size() - 1, epoch);
-  std::vector<Replacement> all(packed.size() / sizeof(Replacement));
-  for (std::string_view bytes = packed; auto& own : all) unpack_from(bytes, own);
+  auto all = crew_.collect<Replacement>(dealt_, epoch);
   std::ranges::sort(all, {},
                     [](const Replacement& own) { return std::tuple{own.shard, own.word, ~own.words, own.sense}; });
   return all;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "sensedrift/base/hash.hpp"
+#include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/pipeline/stages.hpp"
@@ -11,6 +12,8 @@
 #include "sensedrift/ranks/crew.hpp"
 #include "sensedrift/senses/calibration.hpp"
 #include "sensedrift/senses/finder.hpp"
+#include "sensedrift/senses/table.hpp"
+#include "sensedrift/store/checksums.hpp"
 #include "sensedrift/store/records.hpp"
 #include "sensedrift/store/tables.hpp"
 
@@ -54,8 +57,35 @@ std::vector<Drawn> draw_sentences(Study& study, ranks::Crew& crew, const std::ve
     std::ranges::move(drawn, std::back_inserter(all));
     keep_lowest(all);
   });
-  crew.clear();
   return all;
+}
+
+/// Only the first rank has a `maker`.
+void encode_examples(Study& study, const ranks::Crew& crew, senses::VectorMaker* maker) {
+  struct Example {
+    std::string text;
+    std::vector<TextSpan> targets;
+  };
+  const auto portions = crew.from_first([&] {
+    std::vector<std::vector<Example>> all;
+    if (maker == nullptr) return all;
+    for (const auto& portion : maker->portions()) {
+      auto& own = all.emplace_back();
+      for (const auto& context : portion) own.push_back({std::string{context.text}, context.targets});
+    }
+    return all;
+  });
+  if (portions.empty()) return;
+  const auto encode = [&](std::size_t job) {
+    std::vector<senses::Context> contexts;
+    contexts.reserve(portions[job].size());
+    for (const auto& [text, targets] : portions[job]) contexts.push_back({text, targets});
+    return study.embedder().embed(contexts);
+  };
+  crew.with_at_most(1)
+      .resuming([&] { return hash_of(study.tagger_hash(), study.embedder().encoder().device(), pack(portions)); })
+      .gather("Sense vectors", portions.size(), encode,
+              [&](std::size_t /*job*/, const auto& vectors) { maker->add(vectors); });
 }
 
 void report(const SenseVectors& all, std::size_t lemmas, double seconds) {
@@ -78,7 +108,7 @@ void report(const SenseVectors& all, std::size_t lemmas, double seconds) {
 
 void make_senses(Study& study, ranks::World& world) {
   const auto folder = study.folder();
-  ranks::Crew crew{world, study.threads(), folder.scratch()};
+  ranks::Crew crew{world, study.threads(), folder.scratch("senses")};
   const Stopwatch clock;
   Plan plan;
   SenseTable table;
@@ -90,9 +120,10 @@ void make_senses(Study& study, ranks::World& world) {
     return !study.inventory().has_semcor() && table.tagger == 0 ? plan.shards : std::vector<ShardEntry>{};
   });
   const auto sample = draw_sentences(study, crew, shards_to_sample);
+  std::set<std::string> lemmas;
+  std::optional<senses::TableMaker> maker;
   world.on_first([&] {
     if (table.plan == plan.made_from) return;
-    std::set<std::string> lemmas;
     for (const auto& reading : plan.readings) lemmas.insert(reading.lemma);
     if (table.tagger == 0 && !study.inventory().has_semcor()) {
       std::vector<senses::Context> contexts;
@@ -101,15 +132,26 @@ void make_senses(Study& study, ranks::World& world) {
       table.calibration = senses::calibrate(contexts, study.embedder(), study.recipe().standardise);
       table.made_from = hash_of(study.tagger_hash(), table.calibration.mean);
     }
-    if (!study.inventory().is_empty()) {
-      table = study.sense_table(lemmas, study.sources(), study.inventory().has_semcor() ? nullptr : &table);
-      store::write_inventory(folder.inventory(), table.all);
+    if (study.inventory().is_empty()) return;
+    const bool on_corpus = !study.inventory().has_semcor();
+    maker.emplace(lemmas, study.sources(), on_corpus ? table.made_from : study.tagger_hash(), cache_folder(),
+                  on_corpus ? std::optional{table.calibration} : std::nullopt);
+  });
+  encode_examples(study, crew, maker ? &maker->missing() : nullptr);
+  world.on_first([&] {
+    if (maker) {
+      table = maker->finish();
       report(table.all, lemmas.size(), clock.seconds());
     }
+    if (maker || (!study.inventory().is_empty() && !store::keep_if_intact(folder.inventory()))) {
+      store::write_inventory(folder.inventory(), table.all);
+    }
+    if (table.plan == plan.made_from) return;
     table.tagger = study.tagger_hash();
     table.plan = plan.made_from;
     store::write(folder.senses(), table);
   });
+  crew.clear();
 }
 
 void prepare(Study& study, ranks::World& world, Rescan when) {

@@ -93,7 +93,7 @@ void add_sentences(const Shard& shard, const ShardPart& part, std::span<const st
 }  // namespace
 
 EpochSource sentence_source(Study& study, ranks::Crew& crew) {
-  const auto catalog = read_corpus(study, crew, Rescan::if_files_changed, false);
+  const auto catalog = read_corpus(study, crew.world(), Rescan::if_files_changed, false);
   const auto division = std::make_shared<Division>(crew.from_first([&] { return divide(catalog, study.settings()); }));
   const auto senses = study.settings().on_senses ? std::make_shared<SenseUnits>(study, crew, catalog) : nullptr;
   for (auto& epoch : division->epochs) epoch.id = senses ? hash_of(epoch.id, senses->hash()) : epoch.id;

@@ -10,11 +10,34 @@
 #include "sensedrift/config/files.hpp"
 #include "sensedrift/config/language_file.hpp"
 #include "sensedrift/config/word_list.hpp"
+#include "sensedrift/corpus/ngrams.hpp"
 #include "sensedrift/fetch/hub.hpp"
 #include "sensedrift/senses/table.hpp"
+#include "sensedrift/store/records.hpp"
 
 namespace sensedrift::pipeline {
 namespace fs = std::filesystem;
+
+namespace {
+
+fs::path installed_inventory() { return data_folder() / "inventory"; }
+
+std::uint64_t hash_of_model(const fs::path& folder) {
+  Hasher hasher;
+  for (const char* name : fetch::model_files) hasher.add_file(folder / name);
+  return hasher.value();
+}
+
+}  // namespace
+
+config::Settings remembered_settings(const store::RunFolder& folder) {
+  if (!fs::exists(folder.settings())) {
+    throw InputError{folder.root().string() + " is no run folder.", "Name the folder that --out named."};
+  }
+  auto values = config::read_values(folder.settings());
+  values.set("out", folder.root(), {});
+  return config::Settings{values};
+}
 
 Study::Study(config::Settings settings, ranks::Placement placement, encoder::Loader loader)
     : settings_{std::move(settings)}, placement_{std::move(placement)}, loader_{std::move(loader)} {}
@@ -29,6 +52,9 @@ store::RunFolder Study::folder() const {
 }
 
 void Study::open_folder() const {
+  if (settings_.corpus == settings_.out) {
+    throw InputError{"--out is the corpus itself.", "Give --out a folder of its own."};
+  }
   folder().check_usable();
   try {
     if (!fs::exists(folder().settings())) remember_settings();
@@ -36,29 +62,46 @@ void Study::open_folder() const {
     throw InputError{"cannot make the run folder " + settings_.out.string() + ": " + error.code().message() + ".",
                      "Give --out a place where you may write."};
   }
-  folder().remove_incomplete_files();
 }
 
 void Study::remember_settings() const { config::write_values(folder().settings(), settings_.values); }
+
+const std::vector<corpus::CorpusFile>& Study::corpus_files() {
+  if (settings_.corpus.empty()) throw InputError{"there is no corpus.", "Name a folder or an archive with --corpus."};
+  if (!corpus_files_) corpus_files_ = corpus::list_files(settings_.corpus, store::RunFolder::marker);
+  return *corpus_files_;
+}
+
+bool Study::has_ngrams() {
+  if (settings_.format != config::Format::automatic) return settings_.format == config::Format::ngrams;
+  if (!has_ngrams_) has_ngrams_ = fs::exists(settings_.corpus) && corpus::are_ngrams(corpus_files());
+  return *has_ngrams_;
+}
+
+bool Study::may_tag() {
+  return settings_.induce != config::Induce::thesaurus && (settings_.spaces.empty() || !settings_.corpus.empty()) &&
+         !has_ngrams();
+}
 
 const Language& Study::language() {
   if (!language_) language_ = config::read_language(settings_);
   return *language_;
 }
 
-const inventory::Inventory& Study::inventory() {
-  if (!inventory_) {
-    const auto installed = data_folder() / "inventory";
-    std::vector<fs::path> sources;
-    if (settings_.inventories.empty() && language().has_wordnet) sources.push_back(installed);
-    for (const auto& name : settings_.inventories) {
-      if (!settings_.out.empty() && name == folder().induced()) {
-        throw InputError{name + " is written anew by this run.", "Copy it out of the run folder, and name the copy."};
-      }
-      if (name != "none") sources.push_back(name == "wordnet" ? installed : fs::path{name});
+std::vector<fs::path> Study::inventory_sources() {
+  std::vector<fs::path> sources;
+  if (settings_.inventories.empty() && language().has_wordnet) sources.push_back(installed_inventory());
+  for (const auto& name : settings_.inventories) {
+    if (!settings_.out.empty() && name == folder().induced()) {
+      throw InputError{name + " is written anew by this run.", "Copy it out of the run folder, and name the copy."};
     }
-    inventory_.emplace(sources, language(), installed);
+    if (name != "none") sources.push_back(name == "wordnet" ? installed_inventory() : fs::path{name});
   }
+  return sources;
+}
+
+const inventory::Inventory& Study::inventory() {
+  if (!inventory_) inventory_.emplace(inventory_sources(), language(), installed_inventory());
   return *inventory_;
 }
 
@@ -147,9 +190,9 @@ const senses::Embedder& Study::sample_embedder() {
 }
 
 std::uint64_t Study::sample_model_hash() {
-  Hasher hasher;
-  for (const char* name : fetch::model_files) hasher.add_file(sample_model() / name);
-  return hasher.add(name_of(settings_.precision)).value();
+  const auto hash = hash_of_model(sample_model());
+  hashes_["sample-model"] = hex(hash);
+  return hash_of(hash, name_of(settings_.precision));
 }
 
 std::uint64_t Study::lexicon_hash() {
@@ -160,17 +203,19 @@ std::uint64_t Study::lexicon_hash() {
       if (!file.empty()) hasher.add_file(file);
     }
     lexicon_hash_ = hasher.value();
+    hashes_["inventory"] = hex(inventory().hash());
+    hashes_["language"] = hex(language().hash);
+    hashes_["lexicon"] = hex(hasher.value());
   }
   return *lexicon_hash_;
 }
 
 std::uint64_t Study::tagger_hash() {
   if (!tagger_hash_) {
+    const auto of_model = hash_of_model(model());
+    hashes_["model"] = hex(of_model);
     // The precision as it was asked for: a run may start on a GPU and end on CPUs.
-    Hasher hasher;
-    hasher.add(lexicon_hash()).add(recipe().hash()).add(name_of(settings_.precision));
-    for (const char* name : fetch::model_files) hasher.add_file(model() / name);
-    tagger_hash_ = hasher.value();
+    tagger_hash_ = hash_of(lexicon_hash(), recipe().hash(), name_of(settings_.precision), of_model);
   }
   return *tagger_hash_;
 }
@@ -183,10 +228,20 @@ senses::Sources Study::sources() {
   return {recipe(), inventory(), lemmatizer(), embedder(), corrections()};
 }
 
-SenseTable Study::sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources,
-                              const SenseTable* calibrated) {
-  if (calibrated == nullptr) return senses::make_table(lemmas, sources, tagger_hash(), cache_folder());
-  return senses::make_table(lemmas, sources, calibrated->made_from, cache_folder(), calibrated->calibration);
+SenseTable Study::sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources) {
+  return senses::TableMaker{lemmas, sources, tagger_hash(), cache_folder()}.encode_and_finish();
+}
+
+std::map<std::string, std::string> Study::known_hashes() {
+  const auto catalog = store::read_if_sound<Catalog>(folder().catalog());
+  if (!catalog) return hashes_;
+  // By content, so that it is the same wherever the files lie. N-grams have no sections, and only their years count.
+  std::vector<std::uint64_t> parts(catalog->sections.size());
+  std::ranges::transform(catalog->sections, parts.begin(), &SectionEntry::key);
+  for (const auto& own : catalog->documents) parts.push_back(hash_of(own.name, own.first_day, own.last_day, own.words));
+  std::ranges::sort(parts);
+  hashes_["corpus"] = hex(hash_of(parts));
+  return hashes_;
 }
 
 }  // namespace sensedrift::pipeline

@@ -9,6 +9,7 @@
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/installation.hpp"
+#include "sensedrift/base/machine.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/senses/finder.hpp"
@@ -99,7 +100,7 @@ void print_epochs(std::ostream& out, const Scanned& scanned) {
 double pieces_a_second(Study& study, const std::vector<senses::Context>& sentences) {
   const auto& settings = study.settings();
   const auto key = hash_of(version(), study.model().string(), study.recipe().hash(), settings.precision,
-                           settings.device, study.threads(), ranks::current_seat().host);
+                           settings.device, study.threads(), host_name());
   const auto file = cache_folder() / "speed" / hex(key);
   if (const auto known = std::filesystem::exists(file) ? parse_number<double>(read_file(file)) : std::nullopt) {
     return *known;

@@ -9,6 +9,7 @@
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/vitals.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/plan/leases.hpp"
 #include "sensedrift/senses/tagger.hpp"
@@ -27,7 +28,7 @@ std::uint64_t lease_words(const senses::Embedder& embedder) {
 plan::Leases find_work(Study& study, const Plan& plan, const store::Survey& survey, int ranks) {
   for (const auto& [file, reason] : survey.unusable) {
     note(fmt::format("{} {}, and is set aside.", file.string(), reason));
-    std::filesystem::rename(file, store::set_aside_name(file));
+    store::set_aside(file);
   }
   const auto done = survey.finished_shards();
   if (done == plan.shards.size()) return {};
@@ -127,11 +128,13 @@ void tag(Study& study, ranks::World& world) {
 
 void tag_rest(Study& study, ranks::World& world, const TagWork& task, const std::function<store::Survey()>& survey) {
   const auto& plan = task.plan;
-  const auto work =
-      ranks::Crew{world, 1, {}}.from_first([&] { return find_work(study, plan, survey(), world.size()); });
+  const auto work = ranks::from_first(world, [&] { return find_work(study, plan, survey(), world.size()); });
   if (work.leases.empty()) return;
 
-  world.on_each([&] { study.embedder(); });
+  world.on_each([&] {
+    study.embedder();
+    if (world.size() > 1) note(fmt::format("Rank {} tags on {}", world.rank(), vitals().device));
+  });
   Worker worker{study, task, work, world.rank()};
   const Stopwatch clock;
   const auto pieces_before = study.embedder().pieces_encoded();

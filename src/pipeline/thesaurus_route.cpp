@@ -183,10 +183,10 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
   const auto& settings = study.settings();
   const auto folder = study.folder();
   refuse_other_options(settings);
-  ranks::Crew crew{world, study.threads(), folder.scratch()};
-  const bool has_documents = !has_ngrams(settings, world);
-  const auto source = has_documents ? sentence_source(study, crew) : ngram_source(study, crew);
-  const auto made_from = crew.from_first([&] {
+  ranks::Crew any_crew{world, study.threads(), folder.scratch("thesaurus")};
+  const bool has_documents = !any_crew.from_first([&] { return study.has_ngrams(); });
+  const auto source = has_documents ? sentence_source(study, any_crew) : ngram_source(study, any_crew);
+  const auto made_from = any_crew.from_first([&] {
     auto hasher = Hasher{}.add(revision).add(study.lexicon_hash());
     for (const auto& epoch : source.epochs) hasher.add(epoch.id).add(epoch.name);
     for (const auto& option : config::options()) {
@@ -195,7 +195,8 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
     const auto old = store::read_if_sound<Results>(folder.results());
     return old && old->made_from == hasher.value() && store::has_tables(folder.tables(), false) ? 0 : hasher.value();
   });
-  if (made_from == 0) return;
+  if (made_from == 0) return any_crew.clear();
+  auto crew = any_crew.resuming([&] { return made_from; });
   std::vector<std::size_t> epochs(source.epochs.size());
   std::iota(epochs.begin(), epochs.end(), 0);
   world.on_each([&] { study.language(); });
@@ -208,7 +209,6 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
         return induction::count_senses(text_of(study, source, epoch, 1), words, has_documents);
       },
       [&](std::size_t epoch, const auto& counts) { counted.add(epoch, source.epochs[epoch], counts, has_documents); });
-  crew.clear();
   world.on_first([&] {
     auto results = conclude(study, source, words, std::move(counted), made_from);
     results.made_from = made_from;
@@ -216,6 +216,7 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
     publish(folder, {&results, 1}, study.threads());
     study.remember_settings();
   });
+  crew.clear();
 }
 
 }  // namespace sensedrift::pipeline

@@ -1,27 +1,42 @@
 #include "sensedrift/ranks/crew.hpp"
 
-#include <array>
-#include <fstream>
-
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "sensedrift/base/files.hpp"
+#include "sensedrift/base/hash.hpp"
+#include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/parallel.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/stop.hpp"
 
 namespace sensedrift::ranks {
 namespace fs = std::filesystem;
+namespace {
 
-Crew::Crew(World& world, int threads, fs::path scratch)
-    : world_{world}, threads_{threads}, scratch_{std::move(scratch)} {
-  jobs_at_once_ = from_first([&] { return static_cast<std::size_t>(threads == 1 ? 1 : 2 * threads); });
+std::size_t jobs_for(int threads) { return static_cast<std::size_t>(threads == 1 ? 1 : 2 * threads); }
+
+}  // namespace
+
+Crew::Crew(World& world, int threads, fs::path scratch) : world_{world}, threads_{threads}, shelf_{std::move(scratch)} {
+  jobs_at_once_ = from_first([&] { return jobs_for(threads); });
 }
 
-fs::path Crew::file(const std::string& name) const { return scratch_ / (name + std::string{extension}); }
+Crew Crew::resuming(const std::function<std::uint64_t()>& key) const {
+  auto crew = *this;
+  crew.key_ = hash_of(version(), key_, from_first(key));
+  return crew;
+}
 
-void Crew::each(const std::string& label, std::size_t count, const std::function<void(std::size_t)>& work) {
+Crew Crew::with_at_most(int threads) const {
+  auto crew = *this;
+  crew.threads_ = std::min(threads_, threads);
+  crew.jobs_at_once_ = std::min(jobs_at_once_, jobs_for(threads));
+  return crew;
+}
+
+void Crew::each(const std::string& label, std::size_t count, const std::function<void(std::size_t)>& work) const {
   if (count == 0) return;
-  world_.on_first([&] { fs::create_directories(scratch_); });
+  world_.on_first([&] { fs::create_directories(shelf_.folder()); });
   Progress progress{label, count};
   const bool is_alone = world_.size() == 1;
   const auto size = is_alone ? count : jobs_at_once_;
@@ -29,6 +44,7 @@ void Crew::each(const std::string& label, std::size_t count, const std::function
   world_.share_out((count + size - 1) / size,
                    [&](std::size_t group) {
                      parallel_for(size_of(group), threads_, [&](std::size_t job) {
+                       check_stop();
                        work(group * size + job);
                        if (is_alone) progress.advance();
                      });
@@ -36,45 +52,31 @@ void Crew::each(const std::string& label, std::size_t count, const std::function
                    [&](std::size_t group) { progress.advance(size_of(group)); });
 }
 
-void Crew::put(const std::string& name, std::string_view bytes) const {
-  std::ofstream stream{file(name), std::ios::binary};
-  stream << bytes;
-  stream.close();
-  if (!stream) throw std::runtime_error{fmt::format("cannot write {}; is the disk full?", file(name).string())};
+Dealt Crew::deal(const std::string& label, std::size_t count,
+                 const std::function<std::vector<std::string>(std::size_t)>& work) const {
+  Dealt dealt{hex(hash_of(key_, label, count)), count};
+  each(label, count, [&](std::size_t job) {
+    if (key_ != 0 && shelf_.has(dealt.item(job))) return;
+    const auto parts = work(job);
+    shelf_.put(dealt.item(job), std::vector<std::string_view>{parts.begin(), parts.end()});
+  });
+  return dealt;
 }
 
-std::string Crew::take(const std::string& name) const {
-  auto bytes = read_file(file(name));
-  fs::remove(file(name));
-  return bytes;
-}
-
-/// The file starts with where each part starts, and where the last ends.
-void Crew::deal(const std::string& name, std::size_t job, std::span<const std::string> parts) const {
-  std::string bytes;
-  std::uint64_t start = (parts.size() + 1) * sizeof start;
-  pack_into(bytes, start);
-  for (const auto& part : parts) pack_into(bytes, start += part.size());
-  for (const auto& part : parts) bytes += part;
-  put(fmt::format("{}-{}", name, job), bytes);
-}
-
-std::string Crew::collect(const std::string& name, std::size_t dealers, std::size_t job) const {
-  using Bounds = std::array<std::uint64_t, 2>;
-  std::string bytes;
-  for (std::size_t dealer = 0; dealer < dealers; ++dealer) {
-    auto stream = open_input(file(fmt::format("{}-{}", name, dealer)));
-    const auto [begin, end] = unpack<Bounds>(read_at(stream, job * sizeof(std::uint64_t), sizeof(Bounds)));
-    bytes += read_at(stream, begin, end - begin);
-  }
-  return bytes;
-}
-
-void Crew::clear() {
+void Crew::hand_to_first(const Dealt& dealt, const std::function<void(std::size_t, std::string_view)>& consume) const {
   world_.on_first([&] {
-    for (const auto& own : files_under(scratch_, extension)) fs::remove(own);
-    std::error_code has_other_files;
-    fs::remove(scratch_, has_other_files);
+    for (std::size_t job = 0; job < dealt.jobs; ++job) {
+      check_stop();
+      consume(job, shelf_.get(dealt.item(job)));
+      if (key_ == 0) fs::remove(shelf_.file(dealt.item(job)));
+    }
+  });
+}
+
+void Crew::clear() const {
+  world_.on_first([&] {
+    shelf_.clear();
+    remove_if_empty(shelf_.folder().parent_path());
   });
 }
 

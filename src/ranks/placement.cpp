@@ -9,6 +9,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "sensedrift/base/machine.hpp"
+
 namespace sensedrift::ranks {
 namespace {
 
@@ -46,15 +48,24 @@ Placement place(const std::vector<Seat>& seats, std::size_t rank) {
 }
 
 Seat current_seat() {
-  std::array<char, HOST_NAME_MAX + 1> host{};
-  check(gethostname(host.data(), host.size() - 1), "cannot get the host's name");
   CoreMask mask{};
   check(sched_getaffinity(0, sizeof mask, mask.data()), "cannot get the allowed cores");
-  Seat seat{host.data(), {}};
+  Seat seat{host_name(), {}};
   for (std::size_t core = 0; core < sizeof mask * CHAR_BIT; ++core) {
     if (CPU_ISSET_S(core, sizeof mask, mask.data())) seat.cores.push_back(static_cast<int>(core));
   }
   return seat;
+}
+
+std::string as_ranges(const std::vector<int>& cores) {
+  std::string text;
+  for (auto first = cores.begin(); first != cores.end();) {
+    auto last = first;
+    while (last + 1 != cores.end() && last[1] == *last + 1) ++last;
+    text += (text.empty() ? "" : ",") + std::to_string(*first) + (last == first ? "" : "-" + std::to_string(*last));
+    first = last + 1;
+  }
+  return text;
 }
 
 void pin_to(const std::vector<int>& cores) {

@@ -1,5 +1,6 @@
 #include "sensedrift/ranks/world.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <future>
@@ -10,7 +11,10 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/installation.hpp"
+#include "sensedrift/base/machine.hpp"
+#include "sensedrift/base/stop.hpp"
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/base/vitals.hpp"
 
 namespace sensedrift::ranks {
 namespace {
@@ -20,6 +24,17 @@ using Work = std::function<void(std::size_t)>;
 // A rank asks for work by sending the index that it has finished, or one of these.
 constexpr std::int64_t nothing = -1;  // also the answer when no work is left
 constexpr std::int64_t failed = -2;
+
+struct KnownToAll {};
+
+template <class Error>
+struct Shared : Error, KnownToAll {
+  explicit Shared(const std::string& message) : Error{message} {}
+};
+
+void set_waiting(bool waits) {
+  change_vitals([&](Vitals& own) { own.waits = waits; });
+}
 
 std::unique_ptr<Transport> start_transport() {
   const auto size = environment_variable("OMPI_COMM_WORLD_SIZE");
@@ -57,6 +72,7 @@ void hand_out(Transport* transport, std::size_t count, const Work& work, const W
   auto own = std::async(transport == nullptr ? std::launch::deferred : std::launch::async, [&] {
     try {
       for (auto index = next++; index < count; index = next++) {
+        check_stop();
         work(index);
         finished(index);
       }
@@ -65,7 +81,10 @@ void hand_out(Transport* transport, std::size_t count, const Work& work, const W
       throw;
     }
   });
+  Overhead overhead;
   for (int busy = transport == nullptr ? 0 : transport->size() - 1; busy > 0;) {
+    set_waiting(own.wait_for(std::chrono::seconds{0}) == std::future_status::ready);
+    overhead.tally();
     const auto message = transport->poll();
     if (!message) continue;
     if (message->value >= 0) finished(static_cast<std::size_t>(message->value));
@@ -75,6 +94,7 @@ void hand_out(Transport* transport, std::size_t count, const Work& work, const W
     if (message->value == failed) continue;
     transport->send(message->sender, index < count ? static_cast<std::int64_t>(index) : nothing);
   }
+  set_waiting(false);
   own.get();
 }
 
@@ -82,10 +102,13 @@ void ask_for_work(Transport& transport, const Work& work) {
   for (auto index = nothing;;) {
     transport.send(0, index);
     auto answer = transport.poll();
+    set_waiting(true);
     while (!answer) answer = transport.poll();
+    set_waiting(false);
     index = answer->value;
     if (index == nothing) return;
     try {
+      check_stop();
       work(static_cast<std::size_t>(index));
     } catch (...) {
       transport.send(0, failed);
@@ -107,24 +130,42 @@ World::World() : transport_{start_transport()} {
   pin_to(placement_.cores);
 }
 
+std::vector<std::string> World::meet(const std::string& message) {
+  Overhead overhead;
+  set_waiting(true);
+  auto all = transport_->exchange(message);
+  set_waiting(false);
+  overhead.tally();
+  for (const char kind : {'I', 'E', 'S'}) {
+    const auto other = std::ranges::find(all, kind, [](const std::string& own) { return own.front(); });
+    if (other == all.end()) continue;
+    if (kind == 'I') throw Shared<InputError>{other->substr(1)};
+    if (kind == 'S') throw Shared<Stopped>{other->substr(1)};
+    throw Shared<std::runtime_error>{other->substr(1)};
+  }
+  for (auto& other : all) other.erase(0, 1);
+  return all;
+}
+
 std::vector<std::string> World::exchange(const std::string& own) {
-  return transport_ ? transport_->exchange(own) : std::vector{own};
+  return transport_ ? meet("D" + own) : std::vector{own};
 }
 
 void World::on_each(const std::function<void()>& work) {
   if (size() == 1) return work();
-  std::string outcome;  // empty, or a letter for the kind of error and then its message
+  std::string outcome = "D";
   try {
     work();
+  } catch (const KnownToAll&) {
+    throw;
   } catch (const InputError& error) {
     outcome = fmt::format("I{}", error.what());
+  } catch (const Stopped& error) {
+    outcome = fmt::format("S{}", error.what());
   } catch (const std::exception& error) {
-    outcome = fmt::format("Erank {}: {}", rank(), error.what());
+    outcome = fmt::format("Erank {} on {}: {}", rank(), host_name(), error.what());
   }
-  for (const auto& other : exchange(outcome)) {
-    if (other.starts_with('I')) throw InputError{other.substr(1)};
-    if (other.starts_with('E')) throw std::runtime_error{other.substr(1)};
-  }
+  meet(outcome);
 }
 
 void World::on_first(const std::function<void()>& work) {
@@ -134,6 +175,7 @@ void World::on_first(const std::function<void()>& work) {
 }
 
 void World::share_out(std::size_t count, const Work& work, const Work& finished) {
+  exchange("");  // a rank that has failed since the last call would never ask for work
   on_each([&] {
     if (is_first()) {
       hand_out(transport_.get(), count, work, finished);

@@ -7,8 +7,10 @@
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/stop.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
+#include "sensedrift/base/vitals.hpp"
 
 namespace sensedrift::senses {
 namespace {
@@ -188,7 +190,9 @@ void Embedder::for_each_batch(std::span<const std::vector<Context>> groups, cons
       is_on_host ? pack(windows, encoder_->batch_pieces(), static_cast<std::size_t>(threads_)) : std::vector<Job>{};
   for (auto& some : by_group) std::ranges::move(some, std::back_inserter(jobs));
   parallel_for(jobs.size(), threads_, [&](std::size_t index) {
+    check_stop();
     visit(jobs[index].batch, jobs[index].places);
+    change_vitals([&](Vitals& own) { own.pieces += jobs[index].batch.pieces.size(); });
     pieces_encoded_ += jobs[index].batch.pieces.size();
   });
 }

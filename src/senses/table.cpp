@@ -16,31 +16,6 @@ namespace sensedrift::senses {
 namespace fs = std::filesystem;
 namespace {
 
-class Cache {
- public:
-  explicit Cache(fs::path folder) : folder_{std::move(folder)} {}
-
-  [[nodiscard]] fs::path calibration() const { return folder_ / "calibration.h5"; }
-  [[nodiscard]] fs::path lemma(const std::string& lemma, const Sources& sources) const {
-    return folder_ /
-           (hex(hash_of(lemma, inventory::hash_of_examples(sources.corrections, lemma), sources.held_out)) + ".h5");
-  }
-
-  /// Compute nodes often cannot write to the home folder. That costs time, and nothing else.
-  void keep(const fs::path& file, const auto& record) {
-    try {
-      if (writable_) store::write(file, record);
-    } catch (const std::exception& error) {
-      note(fmt::format("Sense vectors are not cached ({}). SENSEDRIFT_CACHE names another folder.", error.what()));
-      writable_ = false;
-    }
-  }
-
- private:
-  fs::path folder_;
-  bool writable_ = true;
-};
-
 /// What stands in for tagged text in the calibration, for an inventory that has none.
 std::vector<inventory::TaggedSentence> dictionary_sentences(const Sources& sources) {
   constexpr std::size_t wanted_lemmas = 2000;
@@ -61,39 +36,67 @@ std::vector<inventory::TaggedSentence> dictionary_sentences(const Sources& sourc
 
 }  // namespace
 
-SenseTable make_table(const std::set<std::string>& lemmas, const Sources& sources, std::uint64_t made_from,
-                      const fs::path& cache_folder, std::optional<Calibration> from_corpus) {
-  Cache cache{cache_folder / "senses" / hex(hash_of(made_from, sources.embedder.encoder().device()))};
-  std::map<std::string, SenseVectors> found;
-  std::vector<std::string> missing;
+fs::path TableMaker::file_of(const std::string& lemma) const {
+  return cache_ /
+         (hex(hash_of(lemma, inventory::hash_of_examples(sources_.corrections, lemma), sources_.held_out)) + ".h5");
+}
+
+/// Compute nodes often cannot write to the home folder. That costs time, and nothing else.
+template <class Record>
+void TableMaker::keep(const fs::path& file, const Record& record) {
+  try {
+    if (is_cache_writable_) store::write(file, record);
+  } catch (const std::exception& error) {
+    note(fmt::format("Sense vectors are not cached ({}). SENSEDRIFT_CACHE names another folder.", error.what()));
+    is_cache_writable_ = false;
+  }
+}
+
+TableMaker::TableMaker(const std::set<std::string>& lemmas, Sources sources, std::uint64_t made_from,
+                       const fs::path& cache, std::optional<Calibration> from_corpus)
+    : sources_{std::move(sources)},
+      made_from_{made_from},
+      cache_{cache / "senses" / hex(hash_of(made_from, sources_.embedder.encoder().device()))} {
   for (const auto& lemma : lemmas) {
-    if (sources.inventory.count_senses(lemma) == 0) continue;
-    if (auto vectors = store::read_if_sound<SenseVectors>(cache.lemma(lemma, sources))) {
-      found[lemma] = std::move(*vectors);
+    if (sources_.inventory.count_senses(lemma) == 0) continue;
+    if (auto vectors = store::read_if_sound<SenseVectors>(file_of(lemma))) {
+      found_[lemma] = std::move(*vectors);
     } else {
-      missing.push_back(lemma);
+      missing_.push_back(lemma);
     }
   }
-
-  auto calibration = store::read_if_sound<Calibration>(cache.calibration());
-  const bool needs_text = !calibration || (!missing.empty() && sources.recipe.all_sources);
-  const auto tagged_text = needs_text ? sources.inventory.read_semcor() : std::vector<inventory::TaggedSentence>{};
-  if (!calibration) {
+  auto known = store::read_if_sound<Calibration>(cache_ / "calibration.h5");
+  if (!known || (!missing_.empty() && sources_.recipe.all_sources)) tagged_text_ = sources_.inventory.read_semcor();
+  if (known) {
+    calibration_ = std::move(*known);
+  } else {
     note("Calibrating this model on the inventory, once");
-    calibration = from_corpus ? std::move(*from_corpus)
-                              : calibrate(tagged_text.empty() ? dictionary_sentences(sources) : tagged_text,
-                                          sources.embedder, sources.recipe.standardise);
-    if (sources.recipe.all_sources) calibrate_definitions(*calibration, sources);
-    cache.keep(cache.calibration(), *calibration);
+    calibration_ = from_corpus ? std::move(*from_corpus)
+                               : calibrate(tagged_text_.empty() ? dictionary_sentences(sources_) : tagged_text_,
+                                           sources_.embedder, sources_.recipe.standardise);
+    if (sources_.recipe.all_sources) calibrate_definitions(calibration_, sources_);
+    keep(cache_ / "calibration.h5", calibration_);
   }
-  auto made = make_vectors(missing, sources, tagged_text, *calibration);
-  for (std::size_t index = 0; index < missing.size(); ++index) {
-    cache.keep(cache.lemma(missing[index], sources), made[index]);
-    found[missing[index]] = std::move(made[index]);
-  }
+  vectors_ = std::make_unique<VectorMaker>(missing_, sources_, tagged_text_, calibration_);
+}
 
-  SenseTable table{made_from, made_from, 0, sources.recipe.all_sources ? 1 : 0, std::move(*calibration), {}};
-  for (auto& entry : found) {
+SenseTable TableMaker::encode_and_finish() {
+  const auto portions = vectors_->portions();
+  Progress progress{"Sense vectors", portions.size()};
+  for (const auto& portion : portions) {
+    vectors_->add(sources_.embedder.embed(portion));
+    progress.advance();
+  }
+  return finish();
+}
+
+SenseTable TableMaker::finish() {
+  for (std::size_t index = 0; auto& made : vectors_->finish()) {
+    keep(file_of(missing_[index]), made);
+    found_[missing_[index++]] = std::move(made);
+  }
+  SenseTable table{made_from_, made_from_, 0, sources_.recipe.all_sources ? 1 : 0, std::move(calibration_), {}};
+  for (auto& entry : found_) {
     auto [senses, vectors, unusable] = std::move(entry.second);
     std::ranges::move(unusable, std::back_inserter(table.all.unusable));
     std::ranges::move(senses, std::back_inserter(table.all.senses));

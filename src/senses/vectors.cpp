@@ -9,7 +9,6 @@
 #include <fmt/ranges.h>
 
 #include "sensedrift/base/hash.hpp"
-#include "sensedrift/base/progress.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/maths/statistics.hpp"
 #include "sensedrift/senses/calibration.hpp"
@@ -158,26 +157,7 @@ void add_tagged_text(Work& work, const TaggedUses& uses, std::size_t most_own) {
   }
 }
 
-/// In waves, which bounds the memory. The sums are added in order, which makes them the same on any threads.
-void encode(Work& work, const Sources& sources, const Calibration& calibration) {
-  const auto wave = 500 * static_cast<std::size_t>(sources.embedder.threads());
-  std::uint64_t bytes = 0;
-  for (const auto& context : work.contexts) bytes += context.text.size();
-  Progress progress{"Sense vectors", bytes};
-  auto target = work.parts.begin();
-  for (std::size_t first = 0; first < work.contexts.size(); first += wave) {
-    const auto contexts = std::span{work.contexts}.subspan(first, std::min(wave, work.contexts.size() - first));
-    for (const auto& raw : sources.embedder.embed({contexts.begin(), contexts.end()})) {
-      const auto& parts = *target++;
-      if (raw.empty()) continue;
-      const auto vector = sources.recipe.standardise ? direction(raw, calibration) : raw;
-      for (const auto& part : parts) add(work.senses[part.sense], vector, part);
-    }
-    for (const auto& context : contexts) progress.advance(context.text.size());
-  }
-}
-
-SenseVectors finish(std::span<Meaning> senses, bool with_groups) {
+SenseVectors finish_lemma(std::span<Meaning> senses, bool with_groups) {
   SenseVectors made;
   std::vector<Meaning> usable;
   for (auto& meaning : senses) {
@@ -218,17 +198,46 @@ void calibrate_definitions(Calibration& calibration, const Sources& sources) {
   }
 }
 
-std::vector<SenseVectors> make_vectors(std::span<const std::string> lemmas, const Sources& sources,
-                                       const std::vector<TaggedSentence>& semcor, const Calibration& calibration) {
-  Work work;
-  add_dictionary(work, lemmas, sources, calibration);
+struct VectorMaker::State : Work {
+  Recipe recipe;
+  const Calibration* calibration = nullptr;
+  std::size_t added = 0;
+};
+
+VectorMaker::VectorMaker(std::span<const std::string> lemmas, const Sources& sources,
+                         const std::vector<TaggedSentence>& semcor, const Calibration& calibration)
+    : state_{std::make_unique<State>(Work{}, sources.recipe, &calibration)} {
+  add_dictionary(*state_, lemmas, sources, calibration);
   if (sources.recipe.all_sources && !lemmas.empty()) {
-    add_tagged_text(work, {sources.inventory.tagged_text(), semcor}, sources.recipe.most_tagged_uses);
+    add_tagged_text(*state_, {sources.inventory.tagged_text(), semcor}, sources.recipe.most_tagged_uses);
   }
-  encode(work, sources, calibration);
+}
+
+VectorMaker::~VectorMaker() = default;
+
+std::vector<std::vector<Context>> VectorMaker::portions() const {
+  constexpr std::size_t size = 1000;
+  std::vector<std::vector<Context>> all;
+  for (const auto& context : state_->contexts) {
+    if (all.empty() || all.back().size() == size) all.emplace_back();
+    all.back().push_back(context);
+  }
+  return all;
+}
+
+void VectorMaker::add(const std::vector<std::vector<float>>& vectors) {
+  for (const auto& raw : vectors) {
+    const auto& parts = state_->parts.at(state_->added++);
+    if (raw.empty()) continue;
+    const auto vector = state_->recipe.standardise ? direction(raw, *state_->calibration) : raw;
+    for (const auto& part : parts) senses::add(state_->senses[part.sense], vector, part);
+  }
+}
+
+std::vector<SenseVectors> VectorMaker::finish() {
   std::vector<SenseVectors> by_lemma;
-  for (std::size_t begin = 0; const auto end : work.lemma_ends) {
-    by_lemma.push_back(finish(std::span{work.senses}.subspan(begin, end - begin), sources.recipe.all_sources));
+  for (std::size_t begin = 0; const auto end : state_->lemma_ends) {
+    by_lemma.push_back(finish_lemma(std::span{state_->senses}.subspan(begin, end - begin), state_->recipe.all_sources));
     begin = end;
   }
   return by_lemma;

@@ -83,7 +83,7 @@ std::uint64_t Recipe::hash() const {
 }
 
 Space make_space(const EpochText& text, const Recipe& recipe, const Space* previous, int threads,
-                 const std::function<void(std::uint64_t)>& advance) {
+                 const Observers& observers) {
   if (text.words.size() < fewest_words) return {};
   const auto vectors_of = [&](std::span<const Passage> passages, std::uint64_t seed, int own_threads) -> Weights {
     if (!recipe.contexts.empty()) return {count_cooccurrences(text, passages, recipe.contexts, recipe.training.window)};
@@ -91,7 +91,7 @@ Space make_space(const EpochText& text, const Recipe& recipe, const Space* previ
     training.seed = seed;
     auto start = starting_weights(text, recipe.width, seed, previous);
     auto weights = recipe.on_thesaurus ? train_on_thesaurus(std::move(start), text, passages, training, own_threads)
-                                       : train(std::move(start), text, passages, training, own_threads, advance);
+                                       : train(std::move(start), text, passages, training, own_threads, observers);
     if (!recipe.is_continued) weights.contexts = {};
     return weights;
   };

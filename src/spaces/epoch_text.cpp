@@ -20,11 +20,6 @@ void write_numbers(std::ofstream& stream, std::span<const std::uint32_t> numbers
   stream.write(reinterpret_cast<const char*>(numbers.data()), bytes_of(numbers.size()));
 }
 
-void close(std::ofstream& stream, const AtomicFile& file) {
-  stream.close();
-  if (!stream) throw std::runtime_error{"cannot write " + file.temporary().string() + "; is the disk full?"};
-}
-
 /// As many as `numbers` has room for.
 void read_numbers(std::ifstream& stream, const AtomicFile& file, std::uint64_t position,
                   std::span<std::uint32_t> numbers) {
@@ -37,7 +32,7 @@ void read_numbers(std::ifstream& stream, const AtomicFile& file, std::uint64_t p
 void EpochText::write(std::span<const std::uint32_t> rows) const {
   std::ofstream stream{file->temporary(), std::ios::binary};
   write_numbers(stream, rows);
-  close(stream, *file);
+  close(stream, file->temporary());
 }
 
 std::uint64_t words_in(std::span<const Passage> passages) {
@@ -112,12 +107,12 @@ void TextWriter::write_passages(EpochText& text, std::span<const std::uint32_t> 
     }
   }
   end_passage();
-  close(out, *text.file);
+  close(out, text.file->temporary());
   for (auto& passage : text.passages) passage.document = contents[passage.document];
 }
 
 EpochText TextWriter::finish(std::uint64_t fewest_uses, std::size_t most_words) && {
-  close(stream_, file_);
+  close(stream_, file_.temporary());
   std::vector<std::pair<std::string_view, std::uint32_t>> kept;
   for (const auto& [word, number] : numbers_) {
     if (counts_[number] >= fewest_uses && word.size() <= longest_word) kept.emplace_back(word, number);

@@ -6,10 +6,13 @@
 #include <stdexcept>
 #include <thread>
 
+#include <fmt/format.h>
 #include <hwy/cache_control.h>
 
 #include "sensedrift/base/hash.hpp"
 #include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/stop.hpp"
 #include "spaces/steps.hpp"
 
 namespace sensedrift::spaces {
@@ -43,6 +46,26 @@ class Meeting {
   std::size_t threads_;
 };
 
+/// Passages that are read in a row. Nothing but the weights carries over from one leg to the next.
+struct Leg {
+  std::uint64_t words_before = 0;
+  std::vector<const Passage*> passages;
+};
+
+std::vector<Leg> legs_of(std::span<const Passage> passages, const Training& training) {
+  std::vector<Leg> legs(1);
+  std::uint64_t words = 0;
+  for (int pass = 0; pass < training.passes; ++pass) {
+    const auto lot = [&](std::size_t index) { return hash_of(training.seed, pass, passages[index].hash); };
+    for (const auto index : order_by_hash(passages.size(), lot)) {
+      if (words - legs.back().words_before >= training.leg_words) legs.push_back({words});
+      legs.back().passages.push_back(&passages[index]);
+      words += passages[index].words;
+    }
+  }
+  return legs;
+}
+
 class Trainer {
  public:
   Trainer(Weights& weights, const EpochText& text, const Training& training, int threads)
@@ -52,23 +75,32 @@ class Trainer {
         chances_{text.counts, training.subsample},
         slices_{static_cast<std::size_t>(most_threads(weights.words.cols()))},
         threads_{std::min(std::bit_floor(static_cast<std::size_t>(threads)), slices_)},
-        stride_{line * lines_of(tile_words * new_batcher().most_columns())},
+        stride_{line * lines_of(tile_words * Batcher{chances_, training_}.most_columns())},
         parts_(2 * slices_ * stride_),
-        meeting_{threads_} {}
+        stripes_(threads_) {}
 
-  void run(std::span<const Passage> passages, const std::function<void(std::uint64_t)>& advance) {
+  /// `all_words` is of all legs together.
+  void run(const Leg& leg, double all_words, const std::function<void(std::uint64_t)>& advance) {
+    Meeting meeting{threads_};
     parallel_for(threads_, static_cast<int>(threads_), [&](std::size_t thread) {
       try {
-        run_thread(thread, passages, thread == 0 ? advance : nullptr);
+        if (stripes_[thread].width == 0) stripes_[thread] = take_stripe(thread);
+        run_thread(thread, leg, all_words, meeting, thread == 0 ? advance : nullptr);
       } catch (...) {
-        meeting_.give_up();
+        meeting.give_up();
         throw;
       }
     });
   }
 
+  /// Brings the weights up to date.
+  void join_stripes() {
+    parallel_for(threads_, static_cast<int>(threads_), [&](std::size_t thread) {
+      exchange(thread, stripes_[thread], [](auto&& all, const auto& own) { all = own; });
+    });
+  }
+
  private:
-  [[nodiscard]] Batcher new_batcher() const { return {chances_, training_}; }
   [[nodiscard]] std::size_t first_slice(std::size_t thread) const { return slices_ * thread / threads_; }
   [[nodiscard]] std::size_t start_of(std::size_t slice) const {
     return line * (lines_of(static_cast<std::size_t>(weights_.words.cols())) * slice / slices_);
@@ -97,10 +129,12 @@ class Trainer {
   }
 
   /// Every thread reads the text and draws the same examples for itself, which costs less than handing them round.
-  void run_thread(std::size_t thread, std::span<const Passage> passages,
+  void run_thread(std::size_t thread, const Leg& leg, double all_words, Meeting& meeting,
                   const std::function<void(std::uint64_t)>& advance) {
-    auto stripe = take_stripe(thread);
-    auto batcher = new_batcher();
+    auto& stripe = stripes_[thread];
+    auto training = training_;
+    training.seed += leg.words_before;
+    Batcher batcher{chances_, training};
     PassageReader reader{text_};
     Batch batch, coming;
     Floats pulls(stride_);
@@ -108,26 +142,22 @@ class Trainer {
     const auto step = [&] {
       float* parts = &parts_[++steps % 2 * slices_ * stride_];  // a slower thread may still read the last ones
       take_products(stripe, batch, parts + first_slice(thread) * stride_, stride_);
-      if (!meeting_.attend(steps)) return false;
+      if (!meeting.attend(steps)) return false;
       find_pulls(batch, parts, stride_, slices_, pulls.data());
       pull(stripe, batch, pulls.data(), coming);
       std::swap(batch, coming);
       return true;
     };
-    const double total = static_cast<double>(words_in(passages)) * training_.passes;
-    double done = 0;
-    for (int pass = 0; pass < training_.passes; ++pass) {
-      const auto lot = [&](std::size_t index) { return hash_of(training_.seed, pass, passages[index].hash); };
-      for (const auto index : order_by_hash(passages.size(), lot)) {
-        batcher.start(reader.read(passages[index]), static_cast<float>(std::lerp(first_rate, last_rate, done / total)));
-        while (batcher.next(coming)) {
-          if (!step()) return;
-        }
-        done += passages[index].words;
-        if (advance) advance(passages[index].words);
+    auto done = static_cast<double>(leg.words_before);
+    for (const auto* passage : leg.passages) {
+      batcher.start(reader.read(*passage), static_cast<float>(std::lerp(first_rate, last_rate, done / all_words)));
+      while (batcher.next(coming)) {
+        if (!step()) return;
       }
+      done += passage->words;
+      if (advance) advance(passage->words);
     }
-    if (step()) exchange(thread, stripe, [](auto&& all, const auto& own) { all = own; });
+    step();
   }
 
   Weights& weights_;
@@ -138,7 +168,42 @@ class Trainer {
   std::size_t threads_;
   std::size_t stride_;
   Floats parts_;
-  Meeting meeting_;
+  std::vector<Stripe> stripes_;
+};
+
+/// The weights after some legs, on the shelf. Each has a name of its own, so that saving one shows as progress.
+class Checkpoints {
+ public:
+  Checkpoints(const Observers& observers, std::uint64_t seed)
+      : shelf_{observers.shelf}, prefix_{fmt::format("{}-{}-", observers.name, hex(seed))} {}
+
+  /// Returns how many legs are done.
+  std::size_t restore(Weights& weights, std::size_t legs) {
+    for (; shelf_ != nullptr && legs > 0; --legs) {
+      if (!shelf_->has(name_of(legs))) continue;
+      for (std::size_t part = 0; auto* matrix : {&weights.words, &weights.contexts}) {
+        shelf_->get(name_of(legs), part++).copy(reinterpret_cast<char*>(matrix->data()), bytes_of(*matrix).size());
+      }
+      return saved_ = legs;
+    }
+    return 0;
+  }
+
+  void save(const Weights& weights, std::size_t legs) {
+    shelf_->put(name_of(legs), std::array{bytes_of(weights.words), bytes_of(weights.contexts)});
+    std::filesystem::remove(shelf_->file(name_of(std::exchange(saved_, legs))));
+  }
+
+ private:
+  static std::string_view bytes_of(const Vectors& matrix) {
+    return {reinterpret_cast<const char*>(matrix.data()), static_cast<std::size_t>(matrix.size()) * sizeof(float)};
+  }
+
+  [[nodiscard]] std::string name_of(std::size_t legs) const { return prefix_ + std::to_string(legs); }
+
+  const Shelf* shelf_;
+  std::string prefix_;
+  std::size_t saved_ = 0;
 };
 
 }  // namespace
@@ -169,8 +234,24 @@ int most_threads(Index width) {
 }
 
 Weights train(Weights start, const EpochText& text, std::span<const Passage> passages, const Training& training,
-              int threads, const std::function<void(std::uint64_t)>& advance) {
-  Trainer{start, text, training, threads}.run(passages, advance);
+              int threads, const Observers& observers) {
+  const auto legs = legs_of(passages, training);
+  const auto all_words = words_in(passages) * static_cast<std::uint64_t>(training.passes);
+  Checkpoints checkpoints{observers, training.seed};
+  auto done = checkpoints.restore(start, legs.size());
+  if (observers.advance) observers.advance(done < legs.size() ? legs[done].words_before : all_words);
+  Trainer trainer{start, text, training, threads};
+  for (Stopwatch unsaved; done < legs.size();) {
+    check_stop();
+    trainer.run(legs[done++], static_cast<double>(all_words), observers.advance);
+    const bool is_last = done == legs.size();
+    const bool saves = observers.shelf != nullptr && legs.size() > 1 &&
+                       (is_last || stop_signal() != 0 || unsaved.seconds() >= observers.save_every);
+    if (is_last || saves) trainer.join_stripes();
+    if (!saves) continue;
+    checkpoints.save(start, done);
+    unsaved = {};
+  }
   if (!start.words.allFinite()) throw std::runtime_error{"training diverged; try a smaller --window or --negatives"};
   return start;
 }

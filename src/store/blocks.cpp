@@ -138,6 +138,12 @@ Survey survey_blocks(const fs::path& blocks, std::uint64_t made_from, const Plan
   return std::move(surveyor.survey);
 }
 
+std::uint64_t Survey::hash() const {
+  Hasher hasher;
+  for (const auto& block : blocks) hasher.add(block.file.filename().string());
+  return hasher.value();
+}
+
 std::size_t Survey::finished_shards() const {
   const auto is_finished = [](const std::vector<bool>& targets) { return std::ranges::count(targets, false) == 0; };
   return static_cast<std::size_t>(std::ranges::count_if(covered, is_finished));

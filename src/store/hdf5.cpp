@@ -19,10 +19,19 @@ namespace fs = std::filesystem;
 namespace h5 = HighFive;
 namespace {
 
+/// HighFive cannot throw where it closes a file, and logs instead. Only the thread that is in the library touches it.
+bool has_logged_error = false;
+
 /// HDF5 is not built for threads as a rule, and prints its own errors unless it is told not to.
 std::unique_lock<std::mutex> enter_library() {
   static std::mutex mutex;
   std::unique_lock lock{mutex};
+  static std::once_flag once;
+  std::call_once(once, [] {
+    H5dont_atexit();  // it would crash over a file that a full disk kept it from closing
+    h5::register_logging_callback(
+        [](h5::LogSeverity severity, const auto&...) { has_logged_error |= severity == h5::LogSeverity::Error; });
+  });
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return lock;
 }
@@ -123,6 +132,27 @@ std::string stored_chunk(const h5::DataSet& array, std::size_t first_row) {
   return chunk;
 }
 
+/// The library compares the checksums as it reads.
+void read_through(const h5::Group& group) {
+  constexpr std::size_t most_bytes = std::size_t{16} << 20;
+  std::ignore = group.listAttributeNames();
+  for (const auto& name : group.listObjectNames()) {
+    if (group.getObjectType(name) == h5::ObjectType::Group) {
+      read_through(group.getGroup(name));
+      continue;
+    }
+    const auto array = group.getDataSet(name);
+    if (array.getElementCount() == 0) continue;
+    const auto rows = array.getDimensions().at(0);
+    const auto row_bytes = array.getElementCount() / rows * array.getDataType().getSize();
+    const auto at_once = std::min(most_bytes / row_bytes + 1, rows);
+    std::string part(at_once * row_bytes, '\0');
+    for (std::size_t first = 0; first < rows; first += at_once) {
+      rows_of(array, first, std::min(at_once, rows - first)).read_raw(part.data(), array.getDataType());
+    }
+  }
+}
+
 }  // namespace
 
 struct Writer::File {
@@ -212,7 +242,9 @@ void Writer::array(const std::string& name, const std::vector<std::string>& valu
 void Writer::commit() {
   file_->with_library([&](h5::File& file) {
     file.flush();
+    has_logged_error = false;
     file_->handle.reset();
+    if (has_logged_error) throw h5::FileException{"It could not be closed."};
   });
   file_->atomic.commit();
 }
@@ -253,10 +285,14 @@ Reader::Reader(const fs::path& file, const std::string& kind) : file_{std::make_
   }
   std::string found;
   attribute("kind", found);
-  if (found != kind) throw DamagedFile{file, fmt::format("it holds {}, not {}.", found, kind)};
+  if (!kind.empty() && found != kind) throw DamagedFile{file, fmt::format("it holds {}, not {}.", found, kind)};
 }
 
 Reader::~Reader() = default;
+
+void Reader::check_all() {
+  file_->with_library([](const h5::File& file) { read_through(file.getGroup("/")); });
+}
 
 void Reader::attribute(const std::string& name, std::uint64_t& value) { file_->attribute(name, value); }
 void Reader::attribute(const std::string& name, std::int32_t& value) { file_->attribute(name, value); }

@@ -380,8 +380,6 @@ std::uint64_t read_plan_hash(const fs::path& file) {
   return made_from;
 }
 
-fs::path set_aside_name(const fs::path& file) { return file.string() + ".set-aside"; }
-
 TagsWriter::TagsWriter(const fs::path& file) : writer_{file, kind<Tags>} {}
 
 void TagsWriter::add(const std::vector<TaggedUse>& uses) { tagged_use_table(writer_, uses, Places::needed); }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sensedrift/base/files.hpp"
 #include "sensedrift/io/table_writer.hpp"
+#include "sensedrift/store/checksums.hpp"
 
 namespace sensedrift::store {
 namespace fs = std::filesystem;
@@ -30,7 +30,7 @@ std::vector<const Row*> by_word(const std::vector<Row>& rows) {
 }
 
 void write_drifts(const fs::path& file, const Alignment& alignment, const std::vector<Drift>& drifts) {
-  write_file(file, [&](std::ostream& out) {
+  write_listed(file, [&](std::ostream& out) {
     write_row(out, {"word", "from_epoch", "to_epoch", "distance", "score", "expected", "q", "verdict", "from_uses",
                     "to_uses"});
     const auto uses = [](std::uint64_t count) { return count == 0 ? Cell{""} : Cell{count}; };
@@ -48,7 +48,7 @@ void write_drifts(const fs::path& file, const Alignment& alignment, const std::v
 void write_space_tables(const fs::path& folder, const Alignment& alignment, const SpaceTables& tables) {
   write_drifts(folder / "drift.tsv", alignment, tables.drifts);
   write_drifts(folder / "overall_drift.tsv", alignment, tables.overall);
-  write_file(folder / "spaces.tsv", [&](std::ostream& out) {
+  write_listed(folder / "spaces.tsv", [&](std::ostream& out) {
     write_row(out, {"epoch", "words", "vocabulary", "reliability", "status", "map", "anchors", "orthogonal_error",
                     "affine_error"});
     for (const auto& space : alignment.spaces) {
@@ -57,14 +57,14 @@ void write_space_tables(const fs::path& folder, const Alignment& alignment, cons
                       rounded(space.errors[0]), rounded(space.errors[1])});
     }
   });
-  write_file(folder / "anchors.tsv", [&](std::ostream& out) {
+  write_listed(folder / "anchors.tsv", [&](std::ostream& out) {
     write_row(out, {"epoch", "word"});
     for (std::size_t space = 0; space < tables.anchors.size(); ++space) {
       for (const auto& word : tables.anchors[space]) write_row(out, {alignment.spaces[space].name, word});
     }
   });
-  if (tables.members.empty()) return void(fs::remove(folder / of_clusters));
-  write_file(folder / of_clusters, [&](std::ostream& out) {
+  if (tables.members.empty()) return remove_listed(folder / of_clusters);
+  write_listed(folder / of_clusters, [&](std::ostream& out) {
     write_row(out, {"word", "epoch", "cluster", "distance"});
     for (const auto* row : by_word(tables.members)) {
       write_row(out, {row->word, alignment.spaces[row->space].name, row->cluster, rounded(row->distance)});
@@ -73,12 +73,15 @@ void write_space_tables(const fs::path& folder, const Alignment& alignment, cons
 }
 
 bool has_space_tables(const fs::path& folder) {
-  return std::ranges::all_of(always_written, [&](const char* name) { return fs::exists(folder / name); });
+  bool has_all =
+      std::ranges::count(listed_in(folder), folder / of_clusters) == 0 || keep_if_intact(folder / of_clusters);
+  for (const char* name : always_written) has_all &= keep_if_intact(folder / name);
+  return has_all;
 }
 
 void remove_space_tables(const fs::path& folder) {
-  for (const char* name : always_written) fs::remove(folder / name);
-  fs::remove(folder / of_clusters);
+  for (const char* name : always_written) remove_listed(folder / name);
+  remove_listed(folder / of_clusters);
 }
 
 }  // namespace sensedrift::store

@@ -12,6 +12,7 @@
 #include "sensedrift/io/dates.hpp"
 #include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/records/summary.hpp"
+#include "sensedrift/store/checksums.hpp"
 
 namespace sensedrift::store {
 namespace {
@@ -218,7 +219,7 @@ constexpr auto tables = std::to_array<Table>({
 
 void write_table(const std::filesystem::path& file, const Table& table, std::span<const Results> all,
                  std::span<const Drift> drifts = {}) {
-  write_file(file, [&](std::ostream& out) {
+  write_listed(file, [&](std::ostream& out) {
     out << (all.front().part.empty() ? "" : "part\t");
     const auto names = split(table.columns, " ");
     io::write_cells(out, std::vector<io::Cell>{names.begin(), names.end()});
@@ -235,12 +236,12 @@ void write_tables(const std::filesystem::path& folder, const Results& results, s
     const auto& table = tables.at(number);
     write_table(folder / table.name, table, {&results, 1}, drifts);
     if (parts.empty()) {
-      std::filesystem::remove(of_parts / table.name);
+      remove_listed(of_parts / table.name);
     } else {
       write_table(of_parts / table.name, table, parts);
     }
   });
-  if (is_directory(of_parts) && is_empty(of_parts)) std::filesystem::remove(of_parts);
+  remove_if_empty(of_parts);
 }
 
 void write_scores(const std::filesystem::path& folder, const Results& results, std::span<const Drift> drifts) {
@@ -248,7 +249,7 @@ void write_scores(const std::filesystem::path& folder, const Results& results, s
 }
 
 void write_documents(const std::filesystem::path& file, const Catalog& catalog) {
-  write_file(file, [&](std::ostream& out) {
+  write_listed(file, [&](std::ostream& out) {
     std::vector<io::Cell> cells{"document", "date", "words", "repeated_words"};
     for (const auto& column : catalog.metadata) cells.emplace_back(column.name);
     io::write_cells(out, cells);
@@ -265,7 +266,7 @@ void write_inventory(const std::filesystem::path& file, const SenseVectors& all)
   auto senses = all.senses;
   senses.insert(senses.end(), all.unusable.begin(), all.unusable.end());
   std::ranges::stable_sort(senses, {}, &Sense::lemma);
-  write_file(file, [&](std::ostream& out) {
+  write_listed(file, [&](std::ostream& out) {
     write_row(out,
               {"word", "sense", "pos", "label", "gloss", "usage", "attested", "examples_used", "word_not_found_in"});
     for (const auto& sense : senses) {
@@ -277,9 +278,12 @@ void write_inventory(const std::filesystem::path& file, const SenseVectors& all)
 }
 
 bool has_tables(const std::filesystem::path& folder, bool with_parts) {
-  return std::ranges::all_of(tables, [&](const Table& table) {
-    return exists(folder / table.name) && (!with_parts || exists(folder / "split" / table.name));
-  });
+  bool has_all = true;
+  for (const auto& table : tables) {
+    has_all &= keep_if_intact(folder / table.name);
+    has_all &= !with_parts || keep_if_intact(folder / "split" / table.name);
+  }
+  return has_all;
 }
 
 }  // namespace sensedrift::store

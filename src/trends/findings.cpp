@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "sensedrift/base/packing.hpp"
 #include "sensedrift/maths/significance.hpp"
 #include "sensedrift/trends/changes.hpp"
 #include "sensedrift/trends/cooperation.hpp"
@@ -13,7 +14,6 @@
 #include "sensedrift/trends/shifts.hpp"
 
 namespace sensedrift::trends {
-namespace {
 
 /// What may become a finding.
 struct Candidates {
@@ -23,7 +23,10 @@ struct Candidates {
   std::vector<std::vector<TestedShift>> shifts;
   std::vector<TestedPair> pairs;
   std::vector<TestedEvent> events;
+  bool is_stable = false;
 };
+
+namespace {
 
 /// Each kind of finding has its own false discovery rate. Under the paper's rule every p-value is 0 or 1.
 struct Standards {
@@ -174,39 +177,57 @@ void Findings::set_words(const Tags& tags) {
   words_ = std::vector<Word>(tags.words.size());
 }
 
-void Findings::add(std::size_t word, Tally tally) {
-  auto& found = words_[word];
-  auto& summary = results_.words[word];
-  for (auto& row : tally.kinds) {
-    row.word = static_cast<std::uint32_t>(word);
+bool Findings::is_other(std::size_t word, std::uint32_t sense) const {
+  return results_.tags != 0 && results_.senses[results_.words[word].first_sense + sense].key == other_sense;
+}
+
+WordSummary Findings::summarise(std::size_t word, const Candidates& found) const {
+  WordSummary summary{static_cast<const TaggedWord&>(results_.words[word])};
+  for (const auto& row : found.kinds) {
     if (row.kind == Pos::function) summary.function_uses += row.count;
     if (row.kind == Pos::name) summary.name_uses += row.count;
     if (row.kind == Pos::expression) summary.expression_uses += row.count;
   }
-  found.kinds = std::move(tally.kinds);
+  for (Index row = 0; const auto sense : found.history.evidence.senses) {
+    const double uses = found.history.evidence.counts.row(row++).sum();
+    summary.uses += uses;
+    if (is_other(word, sense)) summary.other_uses = uses;
+  }
+  summary.epochs = static_cast<std::uint32_t>(found.history.length());
+  return summary;
+}
+
+Candidates Findings::fit(std::size_t word, Tally tally) const {
+  Candidates found{.kinds = std::move(tally.kinds)};
+  for (auto& row : found.kinds) row.word = static_cast<std::uint32_t>(word);
   if (method_ == config::Method::robust) found.events = find_partings(tally, frame_);
   const auto& history = found.history = fit_history(tally, frame_, method_);
-  const auto is_other = [&](std::uint32_t sense) {
-    return results_.tags != 0 && results_.senses[summary.first_sense + sense].key == other_sense;
-  };
-  for (Index row = 0; const auto sense : history.evidence.senses) {
-    const double uses = history.evidence.counts.row(row++).sum();
-    summary.uses += uses;
-    if (is_other(sense)) summary.other_uses = uses;
-  }
-  summary.epochs = static_cast<std::uint32_t>(history.length());
-  if (summary.epochs > 0) found.weights = add_scores(summary, history, {reference_, focus_});
-  if (!summary.has_trend()) return;
-  if (is_stable(history)) summary.verdict = Verdict::stable;
+  if (!summarise(word, found).has_trend()) return found;
+  found.is_stable = is_stable(history);
   found.reigns = find_reigns(history);
   if (history.is_tested()) {
     found.shifts = find_shifts(history);
     std::ranges::copy(find_divisions(history, found.shifts, tally.vectors), std::back_inserter(found.events));
-    std::ranges::copy_if(find_births_and_deaths(history, results_.tags == 0), std::back_inserter(found.events),
-                         [&](const TestedEvent& own) { return own.p == 1 || !is_other(own.event.senses.front()); });
+    std::ranges::copy_if(
+        find_births_and_deaths(history, results_.tags == 0), std::back_inserter(found.events),
+        [&](const TestedEvent& own) { return own.p == 1 || !is_other(word, own.event.senses.front()); });
   }
   found.pairs = find_pairs(history, tally.vectors, found.shifts);
+  return found;
 }
+
+void Findings::add_fitted(std::size_t word, Candidates fitted) {
+  auto& summary = results_.words[word] = summarise(word, fitted);
+  if (fitted.is_stable) summary.verdict = Verdict::stable;
+  if (summary.epochs > 0) words_[word].weights = add_scores(summary, fitted.history, {reference_, focus_});
+  static_cast<Candidates&>(words_[word]) = std::move(fitted);
+}
+
+void Findings::add(std::size_t word, Tally tally) { add_fitted(word, fit(word, std::move(tally))); }
+
+std::string Findings::fit_packed(std::size_t word, Tally tally) const { return pack(fit(word, std::move(tally))); }
+
+void Findings::add_packed(std::size_t word, std::string_view fitted) { add_fitted(word, unpack<Candidates>(fitted)); }
 
 std::vector<bool> Findings::scored_epochs() const {
   std::vector<bool> are_scored(frame_.epochs.size());

@@ -61,6 +61,7 @@ class Nothing final : public Stand {
       for (auto* values : {&measures.common, &measures.own}) {
         for (auto& value : *values) value = static_cast<float>((state += 0x9E37'79B9U) >> 8U) * 0x1p-25F;
       }
+      for (auto& value : measures.vectors) value = static_cast<std::int8_t>((state += 0x9E37'79B9U) >> 24U);
       return measures;
     };
   }

@@ -50,15 +50,15 @@ class Store : public ::testing::Test {
   std::map<std::string, std::string> merged(const std::string& name, std::uint64_t most_in_memory) {
     const auto survey = store::survey_blocks(scratch / name, 0, plan);
     EXPECT_EQ(survey.finished_shards(), 3);
-    const pipeline::Merge merge{
-        plan, table, survey, catalog, scratch / name, most_in_memory, {}, {}, most_in_memory < 100 ? 3 : 1};
+    const pipeline::Merge merge{plan, table, survey, catalog, most_in_memory, {}, {}, most_in_memory < 100 ? 3 : 1};
     const auto file = scratch / (name + ".h5");
-    store::TagsWriter writer{file};
-    const auto tags = merge_uses(merge, writer);
-    writer.finish(tags);
+    ranks::World world;
+    const ranks::Crew crew{world, merge.threads, scratch / name / "scratch/reduce"};
+    merge_uses(merge, crew, file, 0);
+    const auto tags = store::read<Tags>(file);
     const auto settings = settings_with({});
     trends::Findings findings{frames_of(catalog, trends::timeline_of(catalog, settings), settings).front(), settings};
-    fit_words(merge, tags, file, {&findings, 1});
+    fit_words(merge, crew, tags, file, {&findings, 1});
     const auto results = std::move(findings).conclude();
     EXPECT_EQ(results.words.at(1).uses, 2 * 3 * 2000);
     EXPECT_GT(results.words.at(1).apd, 0.9);

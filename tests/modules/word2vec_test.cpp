@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include "sensedrift/base/files.hpp"
 #include "sensedrift/spaces/cooccurrence.hpp"
 #include "support/support.hpp"
 
@@ -104,6 +105,25 @@ TEST_F(Word2vec, CbowTellsAWordFromTheMeanOfItsContext) {
     (weights.contexts * (weights.words.row(left) + weights.words.row(right)).transpose()).maxCoeff(&best);
     EXPECT_EQ(text.words[static_cast<std::size_t>(best)], fmt::format("m{}{}", pair / 4, pair % 4));
   }
+}
+
+TEST_F(Word2vec, GoesOnFromItsLastLegToTheSameBits) {
+  const auto text = text_of(chains(300, 12, 100));
+  const Training training{.leg_words = 5000};
+  const Shelf shelf{scratch / "shelf"};
+  std::uint64_t read = 0, most_at_once = 0, limit = 12'000;
+  const auto advance = [&](std::uint64_t words) {
+    most_at_once = std::max(most_at_once, words);
+    if ((read += words) > limit) throw std::runtime_error{"killed"};
+  };
+  const auto attempt = [&](int threads) {
+    return train(starting_weights(text, 300, 1), text, text.passages, training, threads, {advance, &shelf, "epoch"});
+  };
+  EXPECT_THROW(attempt(1), std::runtime_error);
+  EXPECT_EQ(files_under(shelf.folder(), Shelf::extension).size(), 1);
+  limit = -1UL;
+  EXPECT_EQ(attempt(2).words, trained(text, 300, training).words);
+  EXPECT_GE(most_at_once, 10'000);  // two legs were taken from the shelf
 }
 
 TEST_F(Word2vec, GivesTheSameBitsOnAnyThreadsAndForTextInAnyOrder) {

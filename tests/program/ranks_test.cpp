@@ -54,10 +54,10 @@ TEST_F(Ranks, KilledHalfwayGoOnWhereTheyWere) {
   run("sensedrift run a.toml --out whole");
   // A shard that is a pipe blocks its reader for ever, so the kill always finds the work half done.
   run(R"(sensedrift senses a.toml --out killed
-    last=$(ls killed/text/*/*.h5 | tail -1); mv "$last" kept.h5; mkfifo "$last"
+    block_shard killed
     sensedrift tag --out killed --threads 1 --save-every 1 & tagger=$!
-    for _ in $(seq 600); do ls killed/blocks/*/*/*.h5 &>/dev/null && break; sleep 0.1; done
-    kill -KILL $tagger; wait; mv kept.h5 "$last")");
+    await_block killed
+    kill -KILL $tagger; wait; restore_shard)");
   const auto kept = blocks("killed");
   ASSERT_THAT(kept, Not(IsEmpty()));
   const auto written = fs::last_write_time(kept.front());

@@ -17,8 +17,8 @@ class TinyStudy : public ::testing::Test {
     scratch.write("a.toml", "corpus = 'c'\nmodel = 'model'\nwords = ['bank', 'plant']\ndimensions = 8\n");
   }
 
-  void write_corpus(int documents, int sentences) const {
-    const std::array words{"the", "of", "and", "to", "in", "that", "bank", "plants", "saw", "x"};
+  void write_corpus(int documents, int sentences, const char* last_word = "x") const {
+    const std::array<const char*, 10> words{"the", "of", "and", "to", "in", "that", "bank", "plants", "saw", last_word};
     for (int document = 0; document < documents; ++document) {
       std::mt19937 random{static_cast<unsigned>(document)};
       std::string text;

@@ -217,5 +217,24 @@ TEST_F(Reference, RunFolderOpensInH5py) {
   EXPECT_EQ(files.at("results").at("words/uses"), json{2.0});
 }
 
+TEST_F(Reference, TheManualNamesEveryArray) {
+  succeed(scratch.path(), fmt::format(R"(set -e; tar -xf '{}/tests/data/format-1.tar.xz'
+    for file in $(find format-1 -name '*.h5'); do h5dump $file >/dev/null; done)",
+                                      source_folder().string()));
+  const auto manual = read_file(source_folder() / "docs/format.md");
+  const auto files = ask("files", scratch / "format-1");
+  EXPECT_EQ(files.size(), 12);
+  for (const auto& [kind, arrays] : files.items()) {
+    const auto start = manual.find("## " + kind + "\n");
+    ASSERT_NE(start, std::string::npos) << kind;
+    const auto words = split(std::string_view{manual}.substr(start, manual.find("\n## ", start) - start), "` /\n");
+    for (const auto& [name, values] : arrays.items()) {
+      for (const auto part : split(name, "/")) {
+        EXPECT_TRUE(parse_number<int>(part) || std::ranges::count(words, part) > 0) << kind << ": " << name;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sensedrift::testing

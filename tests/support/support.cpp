@@ -69,10 +69,11 @@ Outcome shell(const fs::path& folder, const std::string& command) {
 export PATH='{0}/bin':$PATH SENSEDRIFT_CACHE='{0}/tests/cache'
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 ranks() {{ timeout 300 '{1}' --oversubscribe -n "$@"; }}
+source '{4}/tests/program/waiting.sh'
 cd '{2}' || exit
 {3}
 )",
-                                      BUILD_FOLDER, MPIRUN, folder.string(), command));
+                                      BUILD_FOLDER, MPIRUN, folder.string(), command, SOURCE_FOLDER));
   const auto line = fmt::format("bash '{0}/script' >'{0}/out' 2>'{0}/err' </dev/null", scratch.path().string());
   const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(scratch / "out"), read_file(scratch / "err")};

@@ -62,7 +62,8 @@ struct Outcome {
   std::string err;
 };
 
-/// Runs a line of bash in a folder. `sensedrift` and `ranks N` (for mpirun) are commands there.
+/// Runs a line of bash in a folder. `sensedrift` and `ranks N` (for mpirun) are commands there, and
+/// so are those of tests/program/waiting.sh.
 Outcome shell(const fs::path& folder, const std::string& command);
 
 /// The same, for a command that has to succeed. Returns its standard output.

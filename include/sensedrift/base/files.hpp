@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -37,10 +38,14 @@ class MappedFile {
 /// The files at any depth with this extension, sorted. None if the folder is missing.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension);
 
-/// A new folder among the system's temporary files. It goes away with the object.
+/// A link to a folder stays.
+void remove_if_empty(const std::filesystem::path& folder);
+
+/// A new folder, by default among the system's temporary files. It goes away with the object.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder() : TemporaryFolder{std::filesystem::temp_directory_path()} {}
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
@@ -50,6 +55,9 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
 };
+
+/// Whether a file has to outlive the death of its node.
+enum class Sync : std::uint8_t { yes, no };
 
 /// A file that is written under a temporary name, and appears whole or not at all.
 class AtomicFile {
@@ -65,15 +73,29 @@ class AtomicFile {
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
 
   /// Call after closing the temporary file.
-  void commit();
+  void commit(Sync sync = Sync::yes);
 
  private:
   std::filesystem::path target_;
   std::filesystem::path temporary_;
 };
 
+/// Throws, with the system's reason, if anything could not be written to `file`.
+void check_written(const std::ostream& stream, const std::filesystem::path& file);
+/// The same, after closing it.
+void close(std::ofstream& stream, const std::filesystem::path& file);
+
 /// Writes atomically.
-void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write,
+                Sync sync = Sync::yes);
 void write_file(const std::filesystem::path& file, std::string_view content);
+
+/// Anything but an empty folder in its place is an InputError.
+void check_free(const std::filesystem::path& folder);
+/// A folder that appears whole or not at all, in a free place. `write` is given a temporary one.
+void write_folder(const std::filesystem::path& folder, const std::function<void(const std::filesystem::path&)>& write);
+
+/// Follows links, and makes the parent folders.
+void copy_with_time(const std::filesystem::path& file, const std::filesystem::path& copy);
 
 }  // namespace sensedrift

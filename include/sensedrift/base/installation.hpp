@@ -19,6 +19,9 @@ std::filesystem::path user_cache_folder();
 /// SENSEDRIFT_CACHE, or sensedrift/ in the user's cache.
 std::filesystem::path cache_folder();
 
+/// bin/sensedrift.
+std::filesystem::path program_file();
+
 /// share/sensedrift/: languages and the default inventory.
 std::filesystem::path data_folder();
 

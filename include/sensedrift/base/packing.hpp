@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <ranges>
@@ -10,14 +11,21 @@
 
 #include <boost/pfr/core.hpp>
 
+template <class Value>
+concept EigenArray = requires(Value array) { array.resize(array.rows(), array.cols()); };
+
 /// Values as bytes, for another rank of the same job or for a scratch file; never for what a run folder keeps.
-/// It takes what can be copied bytewise, and strings, vectors and plain structs of such.
+/// It takes what can be copied bytewise, arrays of Eigen, and strings, vectors and plain structs of such.
 namespace sensedrift {
 
 template <class Value>
 void pack_into(std::string& bytes, const Value& value) {
   if constexpr (std::is_trivially_copyable_v<Value>) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  } else if constexpr (EigenArray<Value>) {
+    pack_into(bytes, std::array{value.rows(), value.cols()});
+    bytes.append(reinterpret_cast<const char*>(value.data()),
+                 static_cast<std::size_t>(value.size()) * sizeof *value.data());
   } else if constexpr (!std::ranges::range<Value>) {
     boost::pfr::for_each_field(value, [&](const auto& field) { pack_into(bytes, field); });
   } else {
@@ -44,6 +52,11 @@ void unpack_from(std::string_view& bytes, Value& value) {
   };
   if constexpr (std::is_trivially_copyable_v<Value>) {
     take(&value, sizeof value);
+  } else if constexpr (EigenArray<Value>) {
+    std::array shape{value.rows(), value.cols()};
+    take(shape.data(), sizeof shape);
+    value.resize(shape[0], shape[1]);
+    take(value.data(), static_cast<std::size_t>(value.size()) * sizeof *value.data());
   } else if constexpr (!std::ranges::range<Value>) {
     boost::pfr::for_each_field(value, [&](auto& field) { unpack_from(bytes, field); });
   } else {

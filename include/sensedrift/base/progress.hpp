@@ -14,6 +14,9 @@ void note(std::string_view line);
 /// "45 s", "3 min 20 s", "2 h 5 min".
 std::string format_duration(double seconds);
 
+/// "820 MB", "3.5 GB".
+std::string format_size(double bytes);
+
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {

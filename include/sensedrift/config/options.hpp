@@ -45,6 +45,9 @@ std::span<const Option> options();
 /// Throws an InputError, with the nearest name, if there is no such option.
 const Option& option_named(std::string_view name);
 
+/// With "~/" expanded, and no slash at its end. A relative one starts from `folder`.
+std::filesystem::path absolute_path(const std::string& value, const std::filesystem::path& folder = {});
+
 /// The value as it is kept, or an InputError. Relative paths start from `folder`.
 std::string checked(const Option& option, const std::string& value, const std::filesystem::path& folder);
 

@@ -74,6 +74,8 @@ struct Settings {
   Device device;
   std::optional<int> threads;
   int save_every;
+  int hang_after;
+  bool requeues;
   int epoch_years;
   std::optional<int> epoch_months;
   std::vector<Period> periods;  ///< By time. They do not overlap.

@@ -40,6 +40,9 @@ struct CorpusFile {
   }
 };
 
+/// A file that has been written to since it was listed is an InputError.
+void check_unchanged(const CorpusFile& file);
+
 /// Of their names, sizes and times.
 std::uint64_t hash_of_files(std::span<const CorpusFile> files);
 

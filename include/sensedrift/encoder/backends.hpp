@@ -13,6 +13,7 @@ std::unique_ptr<Encoder> load_on_cpu(const Request& request);
 /// The CUDA plugin's entry returns a pointer to this.
 struct CudaSupport {
   std::string (*obstacle)(const Request& request);  ///< Why the rank's GPU cannot be used, if it cannot.
+  std::string (*card)(const Request& request);      ///< "GPU 1, NVIDIA H100".
   std::unique_ptr<Encoder> (*load)(const Request& request);
 };
 

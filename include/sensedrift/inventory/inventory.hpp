@@ -35,6 +35,9 @@ class Inventory {
   /// Whether it has text from which parts of speech can be learned.
   [[nodiscard]] bool has_semcor() const { return !semcor_files_.empty(); }
 
+  /// Those that are not of a WordNet folder.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
   /// Of the content of its files.
   [[nodiscard]] std::uint64_t hash() const;
 

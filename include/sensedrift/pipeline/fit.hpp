@@ -12,7 +12,8 @@ namespace sensedrift::pipeline {
 std::vector<std::size_t> batches_of(std::span<const TaggedWord> words);
 
 /// Gives each of `findings` every word of the tags in `file`, and then the sampled vectors that its scores need.
-void fit_words(const Merge& merge, const Tags& tags, const std::filesystem::path& file,
+/// All ranks call it, and only the first one's `findings` get them.
+void fit_words(const Merge& merge, const ranks::Crew& crew, const Tags& tags, const std::filesystem::path& file,
                std::span<trends::Findings> findings);
 
 }  // namespace sensedrift::pipeline

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "sensedrift/ranks/crew.hpp"
 #include "sensedrift/records/induction.hpp"
 #include "sensedrift/records/plan.hpp"
 #include "sensedrift/records/sense.hpp"
@@ -19,7 +20,6 @@ struct Merge {
   const SenseTable& table;
   const store::Survey& survey;
   const Catalog& catalog;
-  std::filesystem::path scratch;
   std::uint64_t most_uses_in_memory = 1'000'000;  ///< Or those of one word, if it has more.
   senses::Grouping grouping;
   std::vector<Correction> checked;  ///< A use with several right senses is there once for each.
@@ -38,7 +38,8 @@ struct Merge {
   }
 };
 
-/// Sorts the uses by word on disk, gives each its sense, and adds them to `file`.
-Tags merge_uses(const Merge& merge, store::TagsWriter& file);
+/// Sorts the uses by word on disk, gives each its sense, and writes them to `file`. All ranks call it.
+void merge_uses(const Merge& merge, const ranks::Crew& crew, const std::filesystem::path& file,
+                std::uint64_t made_from);
 
 }  // namespace sensedrift::pipeline

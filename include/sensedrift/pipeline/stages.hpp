@@ -15,9 +15,6 @@
 /// All ranks call those that take a `World`.
 namespace sensedrift::pipeline {
 
-/// Without --corpus this is an InputError.
-std::vector<corpus::CorpusFile> corpus_files(const config::Settings& settings);
-
 std::vector<std::vector<ShardEntry>> shards_by_year(const std::vector<ShardEntry>& shards);
 
 enum class Rescan : std::uint8_t {
@@ -33,9 +30,16 @@ struct Scanned {
 };
 
 /// Writes the corpus's text and catalog. Only the first rank gets it.
-Catalog read_corpus(Study& study, ranks::Crew& crew, Rescan when, bool needs_model);
+Catalog read_corpus(Study& study, ranks::World& world, Rescan when, bool needs_model);
 
-/// That, and then the plan.
+constexpr std::string_view corpus_has_changed =
+    "The corpus's files have changed since they were read. This goes on with the text as it was; `run` reads them "
+    "again.";
+
+/// Whether the corpus is within reach, and its files are not those that were read.
+bool has_corpus_changed(Study& study, const Catalog& catalog);
+
+/// Reads the corpus, and then writes the plan.
 Scanned scan(Study& study, ranks::World& world, Rescan when);
 
 /// Writes the calibration, and the vectors of the senses that the plan needs.
@@ -63,13 +67,10 @@ void induce_by_thesaurus(Study& study, ranks::World& world);
 void find_changes(Study& study, ranks::World& world, Rescan when);
 
 /// Writes the results and the tables, from the blocks.
-void reduce(const Study& study);
+void reduce(Study& study, ranks::World& world);
 
 /// The same from `Settings::counts`.
 void reduce_counts(const Study& study);
-
-/// Whether the corpus is Google Books n-grams, which have no sentences to tag.
-bool has_ngrams(const config::Settings& settings, ranks::World& world);
 
 /// Trains the epochs that have no space yet, or imports them, and lists them. Safe to kill and to run again.
 /// False if no epoch has enough text, which leaves the old list as it is.

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "sensedrift/config/settings.hpp"
+#include "sensedrift/corpus/files.hpp"
 #include "sensedrift/inventory/inventory.hpp"
 #include "sensedrift/ranks/placement.hpp"
 #include "sensedrift/records/language.hpp"
@@ -18,6 +20,9 @@
 #include "sensedrift/text/lemmatizer.hpp"
 
 namespace sensedrift::pipeline {
+
+/// With --out set to the folder. One that is no run folder is an InputError.
+config::Settings remembered_settings(const store::RunFolder& folder);
 
 /// The settings, and all that they name. Each thing is loaded when it is first asked for, so a stage that is up to
 /// date costs little, and `reduce` needs neither model nor inventory.
@@ -42,7 +47,16 @@ class Study {
   /// From now on the run folder's stages take these settings unless they are given others.
   void remember_settings() const;
 
+  /// Without --corpus this is an InputError.
+  const std::vector<corpus::CorpusFile>& corpus_files();
+
+  /// Whether the corpus is Google Books n-grams, which have no sentences to tag.
+  bool has_ngrams();
+  /// Whether the run takes the route through the encoder.
+  bool may_tag();
+
   const Language& language();
+  std::vector<std::filesystem::path> inventory_sources();
   const inventory::Inventory& inventory();
   const std::vector<inventory::CheckedUse>& corrections();
   const text::Lemmatizer& lemmatizer();
@@ -76,9 +90,10 @@ class Study {
   senses::Sources sources();
 
   SenseTable sense_table(const std::set<std::string>& lemmas) { return sense_table(lemmas, sources()); }
-  /// `calibrated` has a calibration on the corpus, to be used in place of one on the inventory.
-  SenseTable sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources,
-                         const SenseTable* calibrated = nullptr);
+  SenseTable sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources);
+
+  /// Of the corpus in the run folder, and of whichever other inputs have been loaded, for the record.
+  std::map<std::string, std::string> known_hashes();
 
  private:
   std::filesystem::path published_lemmas();
@@ -86,6 +101,8 @@ class Study {
   config::Settings settings_;
   ranks::Placement placement_;
   encoder::Loader loader_;
+  std::optional<std::vector<corpus::CorpusFile>> corpus_files_;
+  std::optional<bool> has_ngrams_;
   std::optional<Language> language_;
   std::optional<inventory::Inventory> inventory_;
   std::optional<std::vector<inventory::CheckedUse>> corrections_;
@@ -98,6 +115,7 @@ class Study {
   std::optional<senses::Embedder> sample_embedder_;
   std::optional<std::uint64_t> lexicon_hash_;
   std::optional<std::uint64_t> tagger_hash_;
+  std::map<std::string, std::string> hashes_;
 };
 
 }  // namespace sensedrift::pipeline

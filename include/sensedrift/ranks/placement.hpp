@@ -22,6 +22,9 @@ Placement place(const std::vector<Seat>& seats, std::size_t rank);
 
 Seat current_seat();
 
+/// "0-7,16".
+std::string as_ranges(const std::vector<int>& cores);
+
 /// Also holds for threads that the calling thread starts later.
 void pin_to(const std::vector<int>& cores);
 

@@ -12,7 +12,8 @@
 namespace sensedrift::ranks {
 
 /// The ranks of one job, or a process alone. All ranks make the same calls in the same order.
-/// If the work of any rank throws, the call throws the same error on all, so none is left waiting.
+/// If the work of any rank throws, the call throws the same error on all, so none is left waiting. Calls may be
+/// nested in `on_each`: the others then get the error in whichever call they have reached.
 class World {
  public:
   /// Starts MPI if a launcher started this process, and pins the rank to its cores.
@@ -38,6 +39,9 @@ class World {
                  const std::function<void(std::size_t)>& finished);
 
  private:
+  /// Each message starts with a letter: for data, or for the kind of its error.
+  std::vector<std::string> meet(const std::string& message);
+
   std::unique_ptr<Transport> transport_;
   Placement placement_;
 };

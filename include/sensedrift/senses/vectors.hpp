@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -27,10 +28,26 @@ struct Sources {
 /// Adds to the calibration what all definitions have in common.
 void calibrate_definitions(Calibration& calibration, const Sources& sources);
 
-/// For each lemma, its senses, each with a weighted sum of the vectors of all that shows its meaning.
-/// A lemma's vectors do not depend on which other lemmas are asked for.
-std::vector<SenseVectors> make_vectors(std::span<const std::string> lemmas, const Sources& sources,
-                                       const std::vector<inventory::TaggedSentence>& semcor,
-                                       const Calibration& calibration);
+/// Gives each sense a weighted sum of the vectors of all that shows its meaning. Any rank may encode the sentences.
+/// A lemma's vectors do not depend on which other lemmas are asked for. What it is given must outlive it.
+class VectorMaker {
+ public:
+  VectorMaker(std::span<const std::string> lemmas, const Sources& sources,
+              const std::vector<inventory::TaggedSentence>& semcor, const Calibration& calibration);
+  ~VectorMaker();
+  VectorMaker(const VectorMaker&) = delete;
+  VectorMaker& operator=(const VectorMaker&) = delete;
+
+  /// The sentences to encode, in portions of some seconds' work.
+  [[nodiscard]] std::vector<std::vector<Context>> portions() const;
+  /// What the embedder gives for each portion, in order. That makes the sums the same on any ranks and threads.
+  void add(const std::vector<std::vector<float>>& vectors);
+  /// By lemma.
+  std::vector<SenseVectors> finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace sensedrift::senses

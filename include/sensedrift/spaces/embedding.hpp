@@ -30,8 +30,8 @@ struct Recipe {
   [[nodiscard]] std::uint64_t hash() const;
 };
 
-/// It has no words if the text has too few. `advance` is told of words read, from any thread.
+/// It has no words if the text has too few.
 Space make_space(const EpochText& text, const Recipe& recipe, const Space* previous, int threads,
-                 const std::function<void(std::uint64_t)>& advance = {});
+                 const Observers& observers = {});
 
 }  // namespace sensedrift::spaces

@@ -54,6 +54,8 @@ struct Survey {
   std::vector<std::uint64_t> uses;         ///< Of each target, at most.
 
   [[nodiscard]] std::size_t finished_shards() const;
+  /// Of the names of its blocks, wherever the run folder is.
+  [[nodiscard]] std::uint64_t hash() const;
 };
 
 Survey survey_blocks(const std::filesystem::path& blocks, std::uint64_t made_from, const Plan& plan);

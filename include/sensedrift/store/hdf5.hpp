@@ -102,6 +102,9 @@ class Reader {
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
 
+  /// Reads every attribute and every array, a part at a time. An empty `kind` in the constructor accepts any.
+  void check_all();
+
   /// From now on, reads only these rows of every array of numbers.
   void select(std::size_t first, std::size_t count) { selection_ = {first, count}; }
   void select_all() { selection_.reset(); }

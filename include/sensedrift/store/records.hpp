@@ -13,6 +13,7 @@
 #include "sensedrift/records/shard.hpp"
 #include "sensedrift/store/damaged_file.hpp"
 #include "sensedrift/store/hdf5.hpp"
+#include "sensedrift/store/run_folder.hpp"
 
 /// Each record as an HDF5 file: Catalog, Shard, Plan, Calibration, SenseVectors, SenseTable, Block, Induction,
 /// Quotes, Tags and Results. A block's Coverage, uses and SampledUses, and a shard's forms, can be read alone.
@@ -53,16 +54,12 @@ std::optional<Record> read_if_sound(const std::filesystem::path& file) {
 /// `Plan::made_from`, without reading the plan.
 std::uint64_t read_plan_hash(const std::filesystem::path& file);
 
-/// Under this name a shard or a block no longer counts, and is made again.
-std::filesystem::path set_aside_name(const std::filesystem::path& file);
-
 /// A file that proves damaged is set aside before the error is thrown, so the next run mends it.
 auto set_aside_if_damaged(const std::filesystem::path& file, const auto& reading) {
   try {
     return reading();
   } catch (const DamagedFile&) {
-    std::error_code missing_or_read_only;
-    std::filesystem::rename(file, set_aside_name(file), missing_or_read_only);
+    set_aside(file);
     throw;
   }
 }

@@ -21,7 +21,10 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path catalog() const { return root_ / "corpus.h5"; }
   [[nodiscard]] std::filesystem::path documents() const { return root_ / "documents.tsv"; }
   [[nodiscard]] std::filesystem::path inventory() const { return root_ / "inventory.tsv"; }
+  [[nodiscard]] std::filesystem::path lock() const { return root_ / ".sensedrift-lock"; }
+  [[nodiscard]] std::filesystem::path logs() const { return root_ / "logs"; }
   [[nodiscard]] std::filesystem::path scratch() const { return root_ / "scratch"; }
+  [[nodiscard]] std::filesystem::path scratch(std::string_view stage) const { return scratch() / stage; }
   [[nodiscard]] std::filesystem::path text() const { return root_ / "text"; }
   [[nodiscard]] std::filesystem::path plan() const { return root_ / "plan.h5"; }
   [[nodiscard]] std::filesystem::path senses() const { return root_ / "senses.h5"; }
@@ -46,6 +49,18 @@ class RunFolder {
   /// Throws an InputError if this is no run folder and has files of the user's under names that we would write.
   void check_usable() const;
 
+  /// Its HDF5 files.
+  [[nodiscard]] std::vector<std::filesystem::path> records() const;
+  [[nodiscard]] std::vector<std::filesystem::path> table_folders() const {
+    return {root_, tables(), tables() / "split"};
+  }
+
+  /// Whether any stage has left anything.
+  [[nodiscard]] bool has_work() const;
+
+  /// It changes whenever a stage saves some work.
+  [[nodiscard]] std::uint64_t hash_of_names() const;
+
   /// Deletes the text of all shards but these.
   void keep_only_shards(const std::vector<ShardEntry>& shards) const;
 
@@ -53,7 +68,13 @@ class RunFolder {
   void remove_incomplete_files() const;
 
  private:
+  [[nodiscard]] std::vector<std::filesystem::path> products() const;
+
   std::filesystem::path root_;
 };
+
+/// Gives a file a name under which it no longer counts, so that it is made again, and returns that. No earlier one is
+/// overwritten. A file that cannot be renamed stays.
+std::filesystem::path set_aside(const std::filesystem::path& file);
 
 }  // namespace sensedrift::store

@@ -23,8 +23,7 @@ class Spill {
     // Opened each time, because there may be more spills than a process may have open files.
     std::ofstream stream{file_.temporary(), std::ios::binary | std::ios::app};
     stream.write(reinterpret_cast<const char*>(rows_.data()), bytes(rows_.size()));
-    stream.close();
-    if (!stream) throw std::runtime_error{"cannot write " + file_.temporary().string() + "; is the disk full?"};
+    close(stream, file_.temporary());
     on_disk_ += rows_.size();
     rows_.clear();
   }

@@ -10,6 +10,8 @@
 
 namespace sensedrift::trends {
 
+struct Candidates;
+
 /// From counts to results, for the documents of one frame. Each word is fitted by itself; what is a finding is then
 /// decided over the whole vocabulary.
 class Findings {
@@ -26,6 +28,9 @@ class Findings {
 
   /// Once for each word. Several threads may add different words.
   void add(std::size_t word, Tally tally);
+  /// The same in two steps, so that one rank can fit a word and another add it.
+  [[nodiscard]] std::string fit_packed(std::size_t word, Tally tally) const;
+  void add_packed(std::size_t word, std::string_view fitted);
 
   /// After all words: for each epoch, whether any word's scores need it.
   [[nodiscard]] std::vector<bool> scored_epochs() const;
@@ -37,6 +42,11 @@ class Findings {
 
  private:
   struct Word;
+
+  [[nodiscard]] Candidates fit(std::size_t word, Tally tally) const;
+  void add_fitted(std::size_t word, Candidates fitted);
+  [[nodiscard]] bool is_other(std::size_t word, std::uint32_t sense) const;
+  [[nodiscard]] WordSummary summarise(std::size_t word, const Candidates& found) const;
 
   Frame frame_;
   config::Method method_;

@@ -26,17 +26,25 @@ std::string obstacle(const Request& request) {
              : fmt::format("GPU {} has {} MB free, and 4 GB are needed", request.local_rank % count, free >> 20U);
 }
 
-std::unique_ptr<Encoder> load(const Request& request) {
+c10::DeviceIndex gpu_of(const Request& request) {
   int count = 1;
   cudaGetDeviceCount(&count);
-  return load_on(request, {at::kCUDA, static_cast<c10::DeviceIndex>(request.local_rank % count)});
+  return static_cast<c10::DeviceIndex>(request.local_rank % count);
 }
+
+std::string card(const Request& request) {
+  cudaDeviceProp properties{};
+  cudaGetDeviceProperties(&properties, gpu_of(request));
+  return fmt::format("GPU {}, {}", int{gpu_of(request)}, std::string_view{properties.name});
+}
+
+std::unique_ptr<Encoder> load(const Request& request) { return load_on(request, {at::kCUDA, gpu_of(request)}); }
 
 }  // namespace
 }  // namespace sensedrift::encoder::cuda
 
 extern "C" const sensedrift::encoder::CudaSupport* sensedrift_cuda() {
   using namespace sensedrift::encoder;
-  static constexpr CudaSupport support{cuda::obstacle, cuda::load};
+  static constexpr CudaSupport support{cuda::obstacle, cuda::card, cuda::load};
   return &support;
 }

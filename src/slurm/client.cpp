@@ -1,0 +1,73 @@
+#include "sensedrift/slurm/client.hpp"
+
+#include <array>
+#include <cstdio>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "sensedrift/base/error.hpp"
+#include "sensedrift/base/files.hpp"
+#include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/strings.hpp"
+#include "sensedrift/slurm/script.hpp"
+
+namespace sensedrift::slurm {
+namespace {
+
+struct Answer {
+  bool is_success = false;
+  std::string text;  ///< Both outputs.
+};
+
+Answer ask(const std::string& command) {
+  FILE* pipe = popen(fmt::format("{{ {}; }} 2>&1", command).c_str(), "r");  // NOLINT(bugprone-command-processor)
+  if (pipe == nullptr) throw std::system_error{errno, std::generic_category(), "cannot start a shell"};
+  std::string text;
+  std::array<char, 4096> buffer{};
+  while (const auto size = std::fread(buffer.data(), 1, buffer.size(), pipe)) text.append(buffer.data(), size);
+  return {pclose(pipe) == 0, std::string{trim(text)}};
+}
+
+std::string sbatch(const std::filesystem::path& script, const std::string& options) {
+  const auto answer = ask(fmt::format("cd {} && sbatch {} {}", shell_word(script.parent_path().string()), options,
+                                      shell_word(script.filename().string())));
+  if (answer.is_success) return answer.text;
+  throw InputError{"Slurm refuses the job: " + answer.text, "Check the site file. --dry-run prints the scripts."};
+}
+
+}  // namespace
+
+bool is_installed() { return ask("command -v sbatch").is_success; }
+
+void test(const std::string& script) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "test.sbatch", script);
+  sbatch(folder.path() / "test.sbatch", "--test-only");
+}
+
+std::string submit(const std::filesystem::path& script, const std::string& after) {
+  const auto dependency = after.empty() ? "" : " --kill-on-invalid-dep=yes --dependency=afterok:" + after;
+  const auto text = sbatch(script, "--parsable" + dependency);
+  // A site may add remarks, and a federation the name of the cluster.
+  for (const auto line : split(text, "\n")) {
+    if (const auto id = line.substr(0, line.find(';')); parse_number<unsigned long>(id)) return std::string{id};
+  }
+  throw std::runtime_error{"sbatch named no job: " + text};
+}
+
+void cancel(const std::vector<std::string>& jobs) {
+  for (const auto& job : jobs) ask("scancel " + shell_word(job));
+}
+
+std::string state_of(const std::string& job) {
+  const auto answer = ask(fmt::format("squeue --noheader --format=%T --jobs={} 2>/dev/null", shell_word(job)));
+  return answer.is_success ? answer.text : "";
+}
+
+void requeue(const std::string& job) {
+  const auto answer = ask("scontrol requeue " + shell_word(job));
+  if (!answer.is_success) note("Slurm did not requeue the job, so submit it again: " + answer.text);
+}
+
+}  // namespace sensedrift::slurm
