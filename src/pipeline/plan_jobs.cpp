@@ -28,6 +28,9 @@ struct Stage {
 void check_inputs(Study& study) {
   const auto& settings = study.settings();
   study.folder().check_usable();
+  if (settings.out.string().find_first_of("\\\n") != std::string::npos) {
+    throw InputError{"Slurm cannot write its logs to a path with a backslash or a line end.", "Give another --out."};
+  }
   for (const auto& option : config::options()) {
     const auto value = settings.values[option.name];
     if (option.kind != config::Kind::path || option.name == "out" || value.empty() || fs::exists(value)) continue;

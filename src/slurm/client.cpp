@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
@@ -48,7 +49,9 @@ void test(const std::string& script) {
 
 std::string submit(const std::filesystem::path& script, const std::string& after) {
   const auto dependency = after.empty() ? "" : " --kill-on-invalid-dep=yes --dependency=afterok:" + after;
-  const auto text = sbatch(script, "--parsable" + dependency);
+  // Slurm would take a percent sign in the name of the folder for a pattern.
+  const auto log = boost::replace_all_copy((script.parent_path() / script.stem()).string(), "%", "%%") + "-%j.out";
+  const auto text = sbatch(script, fmt::format("--parsable --output={}{}", shell_word(log), dependency));
   // A site may add remarks, and a federation the name of the cluster.
   for (const auto line : split(text, "\n")) {
     if (const auto id = line.substr(0, line.find(';')); parse_number<unsigned long>(id)) return std::string{id};

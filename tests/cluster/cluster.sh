@@ -10,7 +10,7 @@ fi
 
 hostname login
 mount -t tmpfs -o mode=755 none /run
-mkdir -p /run/cluster/state
+mkdir -p /run/cluster/{state,spool-node1,spool-node2}
 cp "$(dirname "$0")"/*.conf /run/cluster
 mknod /run/cluster/gpu0 c 1 3
 mknod /run/cluster/gpu1 c 1 5

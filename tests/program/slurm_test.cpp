@@ -72,12 +72,15 @@ class Slurm : public TinyStudy {
                    fmt::format("'{}/tests/cluster/cluster.sh' bash script.sh", source_folder().string()));
   }
 
-  /// `event` meets the job of `tag` when it has written a block.
+  /// `event` meets the job of `tag` when it has written a block. Its ranks stand still meanwhile.
   [[nodiscard]] std::string while_tagging(const std::string& event) const {
-    write_corpus(60, 2000);
-    return on_cluster(R"(sensedrift submit a.toml --out run --save-every 1 --vectors none --induce none >jobs.tsv
-      tag=$(awk '/tag/ { print $1 }' jobs.tsv | tail -1); await_block run
-      )" + event + "\ndrain; cat run/logs/slurm/tag-*.out; sensedrift status run");
+    write_corpus(90, 2000);
+    return on_cluster(
+        R"(sensedrift submit a.toml --out run --save-every 1 --vectors none --induce none >jobs.tsv
+      tag=$(awk '/tag/ { print $1 }' jobs.tsv | tail -1); await_block run; pkill -STOP -x sensedrift
+      )" +
+        event +
+        "\nsleep 2; pkill -CONT -x sensedrift || true; drain; cat run/logs/slurm/tag-*.out; sensedrift status run");
   }
 
   void expect_undisturbed_tables() const {
@@ -107,7 +110,8 @@ TEST_F(Slurm, RunsTheStagesOnTwoHostsToTheSameTables) {
 TEST_F(Slurm, RequeuesAtTheSignalAndGoesOnWithFewerRanks) {
   EXPECT_THAT(
       while_tagging("scontrol update nodename=node2 state=drain reason=test; scancel --batch --signal=USR1 $tag"),
-      AllOf(HasSubstr("back into the queue"), HasSubstr("Going on"), HasSubstr("1 rank of")));
+      AllOf(HasSubstr("back into the queue"), HasSubstr("Rank 1 tags on"), HasSubstr("Going on"),
+            HasSubstr("1 rank of")));
   expect_undisturbed_tables();
 }
 
