@@ -2,7 +2,6 @@
 # A whole run on CPUs, with a rank on each node: sbatch cpus.sbatch CONFIG.toml [OPTION...]
 #SBATCH --job-name=sensedrift
 #SBATCH --nodes=1-8
-#SBATCH --ntasks-per-node=1
 #SBATCH --cpus-per-task=32
 #SBATCH --mem=32G
 #SBATCH --time=12:00:00
@@ -11,5 +10,5 @@
 #SBATCH --open-mode=append
 
 # With exec, the signal before the time limit reaches the ranks.
-exec srun --mpi=pmix --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" \
+exec srun --mpi=pmix --kill-on-bad-exit --ntasks-per-node=1 --cpus-per-task="$SLURM_CPUS_PER_TASK" \
   sensedrift run --device cpu --on-stop requeue "$@"

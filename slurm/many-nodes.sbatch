@@ -2,7 +2,7 @@
 # A whole run with a rank for each GPU: sbatch many-nodes.sbatch CONFIG.toml [OPTION...]
 # The GPUs idle while it scans, reduces and embeds. `sensedrift submit` gives those stages jobs of their own.
 #SBATCH --job-name=sensedrift
-#SBATCH --nodes=2-16
+#SBATCH --nodes=4
 #SBATCH --ntasks-per-node=4
 #SBATCH --gres=gpu:4
 #SBATCH --cpus-per-task=8

@@ -18,14 +18,12 @@ std::vector<std::string> options_for(const Batch& batch, const config::Site& sit
   std::vector<std::string> options{"--job-name=sensedrift-" + batch.name,
                                    fewest_nodes < batch.nodes ? fmt::format("--nodes={}-{}", fewest_nodes, batch.nodes)
                                                               : fmt::format("--nodes={}", batch.nodes),
-                                   fmt::format("--ntasks-per-node={}", batch.ranks_per_node),
-                                   fmt::format("--cpus-per-task={}", batch.cores_per_rank),
+                                   // Asked for tasks of several cores, Slurm 22.05 gives the fewest nodes of a range.
+                                   fmt::format("--mincpus={}", batch.ranks_per_node * batch.cores_per_rank),
                                    fmt::format("--mem={}M", batch.megabytes_per_node),
                                    fmt::format("--time={}:{:02}:00", batch.minutes / 60, batch.minutes % 60),
-                                   fmt::format("--signal=B:USR1@{}", warning_seconds),
-                                   "--requeue",
-                                   fmt::format("--output={}-%j.out", batch.name),
-                                   "--open-mode=append"};
+                                   fmt::format("--signal=B:USR1@{}", warning_seconds), "--requeue",
+                                   fmt::format("--output={}-%j.out", batch.name), "--open-mode=append"};
   if (batch.has_gpus) {
     options.push_back("--gres=" + shell_word(fmt::format("gpu:{}{}{}", site.gpu_type, site.gpu_type.empty() ? "" : ":",
                                                          batch.ranks_per_node)));
@@ -48,7 +46,7 @@ std::string script_for(const Batch& batch, const config::Site& site) {
   // A login shell, because that is where sites define `module`.
   std::string script = site.modules.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";
   for (const auto& option : options_for(batch, site)) script += "#SBATCH " + option + "\n";
-  script += "set -e\n";
+  script += fmt::format("set -e\nranks_per_node={} cores_per_rank={}\n", batch.ranks_per_node, batch.cores_per_rank);
   if (!site.modules.empty()) script += "module load " + line_of(site.modules) + "\n";
   for (const auto& line : site.setup) script += line + "\n";
   return script + fmt::format("export HF_HUB_OFFLINE=1\nexec {} \\\n  {}\n", site.launcher,

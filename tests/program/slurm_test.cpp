@@ -115,6 +115,14 @@ TEST_F(Slurm, RequeuesAtTheSignalAndGoesOnWithFewerRanks) {
   expect_undisturbed_tables();
 }
 
+TEST_F(Slurm, RequeuesUnderMpirunToo) {
+  scratch.write("site.toml",
+                "nodes = 2\ncores-per-node = 2\nlauncher = 'mpirun --map-by ppr:$ranks_per_node:node --bind-to none'");
+  EXPECT_THAT(while_tagging("scancel --batch --signal=USR1 $tag"),
+              AllOf(HasSubstr("Rank 1 of 2: node2"), HasSubstr("back into the queue"), HasSubstr("Going on")));
+  expect_undisturbed_tables();
+}
+
 TEST_F(Slurm, SavesWhenItIsPreempted) {
   EXPECT_THAT(while_tagging("sbatch --partition=urgent --nodes=2 --exclusive --wrap 'sleep 1'"),
               AllOf(HasSubstr("back into the queue"), HasSubstr("Going on")));

@@ -12,7 +12,8 @@ struct Site {
   std::string partition;
   std::string gpu_partition;
   std::string gpu_type;
-  std::string launcher = "srun --mpi=pmix --kill-on-bad-exit --cpus-per-task=\"$SLURM_CPUS_PER_TASK\"";
+  std::string launcher =
+      "srun --mpi=pmix --kill-on-bad-exit --ntasks-per-node=$ranks_per_node --cpus-per-task=$cores_per_rank";
   std::vector<std::string> modules;
   std::vector<std::string> setup;
   std::vector<std::string> sbatch;
