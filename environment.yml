@@ -1,11 +1,12 @@
 # What builds and tests sensedrift. `./run` adds libtorch: scripts/environments/cpu.yml or cuda.yml.
+# Each is the newest release, but for fmt and OpenSSL, which libtorch and other packages hold back.
 name: sensedrift
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gcc=14.4.0
-  - gxx=14.4.0
+  - gcc=16.2.0
+  - gxx=16.2.0
   - sysroot_linux-64=2.28
   - cmake=4.4.4
   - ninja=1.13.2
@@ -28,6 +29,5 @@ dependencies:
   - fmt=12.1.0
   - indicators=2.3
   - xxhash=0.8.3
-  - libdeflate=1.25
-  - gtest=1.17.0
-  - gmock=1.17.0
+  - libdeflate=1.26
+  - gtest=1.18.0

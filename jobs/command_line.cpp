@@ -68,7 +68,7 @@ std::optional<Call> parse(const Job& job, const std::vector<std::string>& words)
   } catch (const po::error& error) {
     throw InputError{fmt::format("{}.", error.what()), see_help};
   }
-  if (std::ranges::count(parsed, "help", &po::option::string_key) > 0) return std::nullopt;
+  if (std::ranges::contains(parsed, "help", &po::option::string_key)) return std::nullopt;
 
   Call call{job.name};
   config::Values given;

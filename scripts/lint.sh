@@ -16,7 +16,7 @@ files '*.sh' '*.sbatch' run .ci/run | xargs -0 shellcheck --external-sources
 echo "ruff and mypy"
 ruff check --quiet --no-cache
 ruff format --quiet --no-cache --diff
-mypy --strict --ignore-missing-imports --cache-dir "$passed/mypy" tests/bench
+mypy --python-version 3.12 --strict --ignore-missing-imports --cache-dir "$passed/mypy" tests/bench
 
 echo "clang-tidy"
 compiler=$build/environment/bin/g++

@@ -3,4 +3,4 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - libtorch=2.10.0=cpu_mkl*
+  - libtorch=2.14.1=cpu_mkl*

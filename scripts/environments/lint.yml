@@ -1,3 +1,4 @@
+# The newest mypy is built only for this Python.
 channels:
   - conda-forge
   - nodefaults
@@ -5,7 +6,7 @@ dependencies:
   - clang-tools=22.1.0
   - clang-22=22.1.0
   - shellcheck=0.11.0
-  - python=3.12
-  - numpy=2.5
+  - python=3.11
+  - numpy=2.4
   - ruff=0.16.9
-  - mypy=1.20.0
+  - mypy=2.3.0

@@ -1,10 +1,10 @@
-# The independent implementations that tests and benchmarks compare with.
+# The independent implementations that tests and benchmarks compare with. Tokenizers holds Python and PyTorch back.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.12
-  - pytorch=2.10.0=cpu_mkl*
+  - pytorch=2.13.0=cpu_mkl*
   - transformers=5.17.0
   - tokenizers=0.23.3
   - gensim=4.4.0

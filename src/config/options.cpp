@@ -135,7 +135,7 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
     case choice: {
       const auto choices = split(option.value, "|");
       auto folded = unicode::fold(value);
-      if (std::ranges::count(choices, folded) == 0) throw reject(fmt::format("Choose {}.", fmt::join(choices, ", ")));
+      if (!std::ranges::contains(choices, folded)) throw reject(fmt::format("Choose {}.", fmt::join(choices, ", ")));
       return folded;
     }
     case number: {
@@ -152,8 +152,7 @@ std::string checked(const Option& option, const std::string& value, const fs::pa
       throw reject("Give a number from 0 to 1, such as 0.05 or 5%.");
     }
     case list:
-      if (value.find('.') != std::string::npos && value.find(',') == std::string::npos &&
-          fs::is_regular_file(folder / value)) {
+      if (value.contains('.') && !value.contains(',') && fs::is_regular_file(folder / value)) {
         throw reject("For a file of words, use --words-file.");
       }
       return value;

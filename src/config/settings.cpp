@@ -32,7 +32,7 @@ std::vector<Period> parse_periods(const std::string& text) {
     const auto sign = part.find('=');
     const auto date = io::parse_date(part.substr(sign + 1));
     const std::string name{trim(part.substr(0, sign))};
-    if (!date || name.empty() || std::ranges::count(periods, name, &Period::name) > 0) {
+    if (!date || name.empty() || std::ranges::contains(periods, name, &Period::name)) {
       throw InputError{fmt::format("--periods cannot have \"{}\".", trim(part)),
                        "Give each a name of its own and its dates: early=1810-1860,war=1914-07-28..1918-11-11"};
     }

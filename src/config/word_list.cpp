@@ -29,7 +29,7 @@ std::vector<std::string> cells_of(std::string_view line) {
   return cells;
 }
 
-bool is_phrase(const std::string& cell) { return cell.find(' ') != std::string::npos; }
+bool is_phrase(const std::string& cell) { return cell.contains(' '); }
 
 /// "word" is also a word, so it is a header only where nothing but a title stands above it, or in a row of
 /// several cells at the top.
@@ -41,7 +41,7 @@ std::string header_of(std::string_view text) {
     if (cells.empty()) continue;
     if (!only_titles && (rows > 1 || cells.size() == 1)) break;
     for (const auto& cell : cells) {
-      if (std::ranges::count(header_names, cell) > 0) return cell;
+      if (std::ranges::contains(header_names, cell)) return cell;
     }
     if (is_phrase(cells.front())) continue;
     only_titles = false;

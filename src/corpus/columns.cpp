@@ -50,7 +50,7 @@ std::string Columns::date_in(const io::Cells& cells) const {
   if (cell(year).empty()) return cell(date);
   const bool is_decade = io::column_key(names[year.value_or(0)]) == "decade" && cell(year).ends_with('0');
   // A year of its own settles what a date such as 3/4/51 leaves open.
-  if (!cell(date).empty() && (is_decade || cell(date).find(cell(year).substr(0, 4)) != std::string::npos)) {
+  if (!cell(date).empty() && (is_decade || cell(date).contains(cell(year).substr(0, 4)))) {
     return cell(date);
   }
   if (is_decade) return cell(year) + "s";

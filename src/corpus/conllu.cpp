@@ -85,7 +85,7 @@ class ConlluReader {
       source_.text.reject("this is no row of CoNLL-U.",
                           "A row has a number, the word, its lemma and its tag, between tabs.");
     }
-    if (id.find('.') != std::string_view::npos) return;  // an empty node
+    if (id.contains('.')) return;  // an empty node
     begin_document_if_due();
     const auto pos = pos_of_tag(field(2) == "_" ? field(3) : field(2));
     if (*number <= contraction_end_) {
@@ -100,7 +100,7 @@ class ConlluReader {
     } else {
       out_.token(field(0), field(1), pos, joins_);
     }
-    joins_ = field(4).find("SpaceAfter=No") != std::string_view::npos;
+    joins_ = field(4).contains("SpaceAfter=No");
   }
 
   /// "I'm" is its parts end to end. "zum" is not, and has what is said of its first content word.

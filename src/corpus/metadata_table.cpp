@@ -43,7 +43,7 @@ std::optional<std::size_t> key_column(const Columns& columns, bool is_meant) {
 
 bool MetadataTable::add(io::Member& file, const config::Settings& settings, bool is_meant) {
   bool found = false;
-  const bool is_coha_sources = coha::is_sources(file.name) && file.name.find("utf8") == std::string::npos;
+  const bool is_coha_sources = coha::is_sources(file.name) && !file.name.contains("utf8");
   const auto encoding = is_coha_sources ? encoding_of(settings, "cp1252")
                         : is_meant      ? io::Encoding{}
                                         : encoding_of(settings);
@@ -102,7 +102,7 @@ const MetadataTable::Row* MetadataTable::find(const Document& document) {
   if (const auto* row = document.key.empty() ? nullptr : find(key_of(document.key), document)) return row;
   for (auto path = document.file;; path.erase(path.rfind('/'))) {
     if (const auto* row = find(key_of(path), document)) return row;
-    if (path.find('/') == std::string::npos) return nullptr;
+    if (!path.contains('/')) return nullptr;
   }
 }
 

@@ -61,7 +61,7 @@ std::vector<Date> dates_in(std::string_view written, io::DateOrder order) {
   for (auto begin = name.find_first_of(digits); begin != std::string_view::npos;) {
     auto end = std::min(name.find_first_not_of(digits, begin), name.size());
     const auto date = date_around(name, begin, end, order);
-    if (date && std::ranges::count(dates, date->year(), &Date::year) == 0) dates.push_back(*date);
+    if (date && !std::ranges::contains(dates, date->year(), &Date::year)) dates.push_back(*date);
     begin = name.find_first_of(digits, end);
   }
   // "March 1853.txt"

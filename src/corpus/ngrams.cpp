@@ -11,7 +11,7 @@ namespace sensedrift::corpus {
 namespace {
 
 bool may_have_ngrams(const std::string& name) {
-  return reason_to_leave_out(name).empty() && name.find("totalcounts") == std::string::npos;
+  return reason_to_leave_out(name).empty() && !name.contains("totalcounts");
 }
 
 bool add_count(std::string_view year_text, std::string_view count_text, std::vector<YearCount>& counts) {
@@ -29,7 +29,7 @@ bool parse(std::string_view line, std::vector<std::string_view>& fields, std::ve
   if (fields.size() < 2 || std::cmp_greater_equal(std::ranges::count(trim(fields[0]), ' '), longest_ngram)) {
     return false;
   }
-  if (fields[1].find(',') == std::string_view::npos) {
+  if (!fields[1].contains(',')) {
     return (fields.size() == 4 || fields.size() == 5) && add_count(fields[1], fields[2], counts) &&
            parse_number<std::uint64_t>(fields.back());
   }
@@ -70,7 +70,7 @@ bool are_ngrams(std::span<const CorpusFile> files) {
   const auto first = std::ranges::find_if(
       files, [](const CorpusFile& file) { return file.size > 0 && may_have_ngrams(file.own_name()); });
   if (first == files.end()) return false;
-  if (io::is_archive_name(first->own_name())) return first->own_name().find("googlebooks-") != std::string::npos;
+  if (io::is_archive_name(first->own_name())) return first->own_name().contains("googlebooks-");
   bool found = false;
   io::for_each_member(first->path, first->own_name(), may_have_ngrams,
                       [&](io::Member& member) { found = looks_like_ngrams(member.peek(std::size_t{1} << 16)); });

@@ -9,7 +9,7 @@ bool looks_like_numbered_lines(std::string_view start) {
   const auto is_numbered = [](std::string_view line) {
     const auto id = line.substr(0, line.find('\t'));
     return std::ranges::count(line, '\t') == 1 && !id.empty() && id.back() >= '0' && id.back() <= '9' &&
-           id.find(' ') == std::string_view::npos;
+           !id.contains(' ');
   };
   return !lines.empty() && is_numbered(lines.front()) &&
          static_cast<std::size_t>(std::ranges::count_if(lines, is_numbered)) + 1 >=

@@ -14,7 +14,7 @@ std::optional<TextSpan> gutenberg_mark(std::string_view text, std::string_view w
   constexpr std::size_t longest = 400;
   for (auto at = text.find("***"); at != std::string_view::npos; at = text.find("***", at + 3)) {
     const auto mark = text.substr(at + 3, longest);
-    if (!trim(mark).starts_with(word) || mark.substr(0, 40).find("PROJECT GUTENBERG") == std::string_view::npos) {
+    if (!trim(mark).starts_with(word) || !mark.substr(0, 40).contains("PROJECT GUTENBERG")) {
       continue;
     }
     const auto closing = mark.find("***");

@@ -28,7 +28,7 @@ Format format_by_content(const io::TextReader& text, const config::Settings& set
   auto start = text.pending();
   if (start.starts_with(unicode::byte_order_mark)) start.remove_prefix(unicode::byte_order_mark.size());
   const auto solid = trim(start);
-  const auto has_root = [&](std::string_view root) { return solid.substr(0, 2000).find(root) != std::string::npos; };
+  const auto has_root = [&](std::string_view root) { return solid.substr(0, 2000).contains(root); };
   if (solid.starts_with('<') && (has_root("<TEI") || has_root("<teiCorpus"))) return Format::xml;
   if (looks_like_conllu(start)) return Format::conllu;
   if (looks_like_table(start, settings)) return Format::table;
@@ -119,7 +119,7 @@ std::string Reader::reason_to_skip(const std::string& name) const {
     return "read as metadata";
   }
   if (coha::is_lexicon(name) || coha::is_sources(name)) return "about the corpus";
-  if (std::ranges::count(surroundings_.tagged_coha_parts, coha::edition_of(name, "text")) > 0) {
+  if (std::ranges::contains(surroundings_.tagged_coha_parts, coha::edition_of(name, "text"))) {
     return "of another edition";
   }
   if (!surroundings_.is_semeval || io::is_archive_name(name)) return {};
@@ -143,7 +143,7 @@ LeftOut Reader::read(std::span<const CorpusFile> files, const Handlers& handlers
   };
   for (const auto& file : files) {
     const std::array own{settings_.metadata, settings_.spellings, settings_.lemmas, settings_.compounds};
-    if (std::ranges::count(own, std::filesystem::path{file.path}) > 0 && !file.name.empty()) continue;
+    if (std::ranges::contains(own, std::filesystem::path{file.path}) && !file.name.empty()) continue;
     if (admits(file.own_name())) io::for_each_member(file.path, file.name, admits, visit);
   }
   return left_out;
@@ -152,7 +152,7 @@ LeftOut Reader::read(std::span<const CorpusFile> files, const Handlers& handlers
 void refuse_empty(const config::Settings& settings, const std::string& left_out) {
   throw InputError{
       settings.corpus.string() + " has no text." + (left_out.empty() ? "" : " Left out: " + left_out + "."),
-      left_out.find("clear date") != std::string::npos
+      left_out.contains("clear date")
           ? "Without --undated skip, the error says why a date is unclear."
           : "docs/corpora.md lists the formats. For a table or JSON, --text-column names the text."};
 }

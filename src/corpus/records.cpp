@@ -53,7 +53,7 @@ nlohmann::json parse_record(const io::TextReader& reader, std::string_view text)
     return nlohmann::json::parse(text);
   } catch (const nlohmann::json::exception& error) {
     // Python writes NaN where JSON has null.
-    if (text.find("\": NaN") != std::string_view::npos) {
+    if (text.contains("\": NaN")) {
       return parse_record(reader, boost::algorithm::replace_all_copy(std::string{text}, "\": NaN", "\": null"));
     }
     const std::string_view cause = error.what();
@@ -76,7 +76,7 @@ void flatten(nlohmann::json& value, const std::string& name, io::Cells& names, i
     cell = std::move(value.get_ref<std::string&>());
   } else if (value.is_array()) {
     const auto has_space = [](const auto& element) {
-      return element.is_string() && element.template get<std::string>().find(' ') != std::string::npos;
+      return element.is_string() && element.template get<std::string>().contains(' ');
     };
     const char* gap = std::ranges::any_of(value, has_space) ? "\n\n" : " ";
     for (const auto& element : value) {
@@ -97,7 +97,7 @@ bool is_table_name(const std::string& name) {
 bool looks_like_table(std::string_view start, const config::Settings& settings) {
   constexpr std::size_t longest_header = 2000;
   const auto lines = first_lines(start.substr(0, longest_header));
-  if (lines.empty() || lines.front().find('\t') == std::string_view::npos) return false;
+  if (lines.empty() || !lines.front().contains('\t')) return false;
   auto header = lines.front();
   const Columns columns{io::take_row(header, '\t'), settings};
   return columns.text && (columns.date || columns.year || columns.id);

@@ -33,8 +33,8 @@ Survey survey(const std::vector<CorpusFile>& files, const config::Settings& sett
     const auto start = table.peek(2000);
     return std::ranges::any_of(split(start, "\t,;\"\r\n"), [&](std::string_view cell) {
       const auto name = table.name.substr(0, table.name.rfind('/') + 1).append(cell);
-      return !cell.starts_with('.') && cell.find('.') != std::string_view::npos && cell.size() < 200 &&
-             name != table.name && names.contains(name);
+      return !cell.starts_with('.') && cell.contains('.') && cell.size() < 200 && name != table.name &&
+             names.contains(name);
     });
   };
   for (const auto& file : files) {
@@ -42,7 +42,7 @@ Survey survey(const std::vector<CorpusFile>& files, const config::Settings& sett
       if (!reason_to_leave_out(name).empty()) return false;
       if (coha::is_lexicon(name)) around.lexicon_file = file;
       if (auto part = coha::edition_of(name, "wlp");
-          !part.empty() && std::ranges::count(around.tagged_coha_parts, part) == 0) {
+          !part.empty() && !std::ranges::contains(around.tagged_coha_parts, part)) {
         around.tagged_coha_parts.push_back(std::move(part));
       }
       const auto part = semeval_part(settings.corpus.filename().string() + "/" + name);

@@ -32,7 +32,7 @@ std::string eltec_year(std::string_view name, const std::optional<Date>& edition
 
 }  // namespace
 
-bool TeiHeader::is_within(std::string_view name) const { return std::ranges::count(open_, name, &Element::name) > 0; }
+bool TeiHeader::is_within(std::string_view name) const { return std::ranges::contains(open_, name, &Element::name); }
 
 void TeiHeader::open(std::string_view element, const io::XmlAttributes& attributes) {
   open_.push_back({std::string{element}, unicode::fold(attributes[element == "keywords" ? "scheme" : "type"]),
@@ -48,8 +48,7 @@ void TeiHeader::text(std::string_view text) {
 
 TeiHeader::Evidence TeiHeader::evidence_here() const {
   const auto has_type = [&](std::string_view part) {
-    return std::ranges::any_of(open_,
-                               [&](const Element& element) { return element.type.find(part) != std::string::npos; });
+    return std::ranges::any_of(open_, [&](const Element& element) { return element.type.contains(part); });
   };
   if (has_type("digital") || has_type("electronic") || has_type("received") || has_type("access") ||
       is_within("author") || is_within("person") || is_within("respStmt") || is_within("note") || is_within("title")) {
@@ -57,8 +56,7 @@ TeiHeader::Evidence TeiHeader::evidence_here() const {
   }
   const auto said = unicode::fold(
       std::string_view{text_}.substr(open_[open_.size() - std::min<std::size_t>(open_.size(), 2)].text_start, 1000));
-  if (said.find("download") != std::string::npos || said.find("accessed") != std::string::npos ||
-      said.find("retrieved") != std::string::npos) {
+  if (said.contains("download") || said.contains("accessed") || said.contains("retrieved")) {
     return Evidence::none;
   }
   if (is_within("setting")) return Evidence::setting;
@@ -91,11 +89,11 @@ void TeiHeader::close(std::string_view element) {
     add_date(own.date.empty() ? content : own.date);
   }
   const auto set_once = [&](std::string_view name) {
-    if (std::ranges::count(fields_, name, &Field::name) == 0) set_field(fields_, name, content);
+    if (!std::ranges::contains(fields_, name, &Field::name)) set_field(fields_, name, content);
   };
   if ((element == "title" || element == "author") && is_within("titleStmt")) set_once(element);
   if ((element == "term" || element == "classCode") && is_within("textClass")) {
-    const auto says_genre = [](const Element& outer) { return outer.type.find("genre") != std::string::npos; };
+    const auto says_genre = [](const Element& outer) { return outer.type.contains("genre"); };
     set_once(element == "classCode" || std::ranges::any_of(open_, says_genre) ? "genre" : "keyword");
   }
   open_.pop_back();

@@ -132,7 +132,7 @@ std::vector<std::string> write_dwug_corpus(const std::filesystem::path& folder, 
   write_file(corpus, [&](std::ostream& out) {
     for (std::size_t document = 0; const auto& [name, uses] : periods.words) {
       const DwugName word{name};
-      if (std::ranges::count(lemmas, word.lemma) > 0) {
+      if (std::ranges::contains(lemmas, word.lemma)) {
         throw InputError{fmt::format("{} has \"{}\" twice.", folder.string(), word.lemma), "Score the two apart."};
       }
       lemmas.push_back(word.lemma);

@@ -24,7 +24,7 @@ void add_lemma(Tally& tally, const std::string& form, const std::string& gold, c
   if (readings.empty()) readings.push_back({lemmatizer.lemma_without_senses({form})});
   tally.unchanged += form == gold ? 1 : 0;
   tally.likeliest += std::ranges::max_element(readings, {}, &Reading::frequency)->lemma == gold ? 1 : 0;
-  tally.among += std::ranges::count(readings, gold, &Reading::lemma) > 0 ? 1 : 0;
+  tally.among += std::ranges::contains(readings, gold, &Reading::lemma) ? 1 : 0;
 }
 
 void add_section(Tally& tally, const Section& section, text::Segmenter& segmenter, const text::Lemmatizer& lemmatizer) {

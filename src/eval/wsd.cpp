@@ -12,7 +12,7 @@
 namespace sensedrift::eval {
 namespace {
 
-bool is_gold(const Answer& answer, const std::string& key) { return std::ranges::count(answer.word->keys, key) > 0; }
+bool is_gold(const Answer& answer, const std::string& key) { return std::ranges::contains(answer.word->keys, key); }
 
 std::string first_sense(const inventory::Inventory& inventory, const inventory::TaggedWord& word) {
   for (const auto& entry : inventory.entries(word.lemma)) {

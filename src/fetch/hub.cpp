@@ -25,10 +25,10 @@ bool is_complete(const fs::path& folder) {
 
 bool is_hub_name(const std::string& name) {
   const auto allowed = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view{"-_./"}.find(static_cast<char>(byte)) != std::string_view::npos;
+    return std::isalnum(byte) != 0 || std::string_view{"-_./"}.contains(static_cast<char>(byte));
   };
   return std::ranges::all_of(name, allowed) && std::ranges::count(name, '/') <= 1 && !name.starts_with('/') &&
-         !name.starts_with('.') && !name.ends_with('/') && name.find("..") == std::string::npos;
+         !name.starts_with('.') && !name.ends_with('/') && !name.contains("..");
 }
 
 /// What the hub sends becomes a file name, so it has to be just this.

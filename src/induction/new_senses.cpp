@@ -38,11 +38,11 @@ std::vector<std::string> column_names(const io::Cells& found, Sheet& sheet) {
   std::vector<std::string> names;
   for (const auto& name : found) {
     const auto own = std::ranges::find(ours, io::column_key(name), io::column_key);
-    if (own != ours.end() && std::ranges::count(names, *own) == 0) {
+    if (own != ours.end() && !std::ranges::contains(names, *own)) {
       names.emplace_back(*own);
       continue;
     }
-    const bool is_free = !name.empty() && own == ours.end() && std::ranges::count(names, name) == 0;
+    const bool is_free = !name.empty() && own == ours.end() && !std::ranges::contains(names, name);
     names.push_back(is_free ? name : fmt::format("{}_{}", name.empty() ? "column" : name, names.size() + 1));
     sheet.users_columns.push_back(names.back());
   }

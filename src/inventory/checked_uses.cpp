@@ -23,7 +23,7 @@ std::vector<CheckedUse> read_checked_uses(const std::filesystem::path& file) {
       if (is_among(key, "ok yes y correct")) {
         use.right.push_back(use.tagged);
       } else {
-        const bool is_whole = key.find('%') != std::string::npos || is_among(key, "other name function expression");
+        const bool is_whole = key.contains('%') || is_among(key, "other name function expression");
         use.right.push_back((is_whole ? "" : key_prefix(use.word)).append(key));
       }
     }

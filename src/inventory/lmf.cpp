@@ -18,7 +18,7 @@ struct Synset {
 
 /// "oewn-light__1.16.00.." spells WordNet's key "light%1:16:00::".
 std::string key_of(const io::XmlAttributes& sense, const std::string& lemma) {
-  if (sense["dc:identifier"].find('%') != std::string_view::npos) return std::string{sense["dc:identifier"]};
+  if (sense["dc:identifier"].contains('%')) return std::string{sense["dc:identifier"]};
   const auto id = sense["id"];
   const auto mark = id.rfind("__");
   if (mark == std::string_view::npos) return key_prefix(lemma).append(id);

@@ -32,7 +32,7 @@ TaggedWord describe(const io::XmlAttributes& word) {
     tagged.lemma = unicode::fold(word["lemma"]);
     for (const auto sense : split(word["lexsn"], ";")) tagged.keys.push_back(fmt::format("{}%{}", tagged.lemma, sense));
     tagged.lemma = with_spaces(tagged.lemma);
-  } else if (std::ranges::count(function_tags, tag) > 0 || (tag.starts_with("VB") && word["ot"] == "notag")) {
+  } else if (std::ranges::contains(function_tags, tag) || (tag.starts_with("VB") && word["ot"] == "notag")) {
     tagged.pos = Pos::function;  // a verb that was left without a sense is an auxiliary
   }
   return tagged;

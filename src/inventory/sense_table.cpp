@@ -69,7 +69,7 @@ class TableReader {
     }
     // Not by its row's number: the first senses of two tables would be one, and a new row would change the keys.
     auto key = row.sense.empty() ? fmt::format("{}#{:.6}", prefix, hex(hash_of(row.gloss))) : row.sense;
-    if (key.find('%') == std::string::npos) {
+    if (!key.contains('%')) {
       key = key_prefix(key);
       key.pop_back();
       key.insert(0, prefix);

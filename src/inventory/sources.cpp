@@ -18,7 +18,7 @@ enum class Format : std::uint8_t { lmf, raganato, semcor, wiktextract, omw, tabl
 Format format_of(const fs::path& file) {
   std::string start;
   io::with_file(file, [&](io::Member& member) { start = member.peek(4096); });
-  const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
+  const auto has = [&](std::string_view text) { return start.contains(text); };
   if (has("<LexicalResource")) return Format::lmf;
   if (has("<corpus")) return Format::raganato;
   if (has("<contextfile")) return Format::semcor;

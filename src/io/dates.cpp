@@ -234,10 +234,10 @@ std::optional<Date> range(Parts left, Parts right, DateOrder order) {
     const auto end = start - start % 100 + right.front().value;
     last = checked(end < start && start % 100 >= 90 ? end + 100 : end);
   }
-  if (!first && last && std::ranges::count(left, year, &Part::kind) == 0 &&
-      std::ranges::count(right, month, &Part::kind) > 0) {
+  if (!first && last && !std::ranges::contains(left, year, &Part::kind) &&
+      std::ranges::contains(right, month, &Part::kind)) {
     std::vector whole(left.begin(), left.end());
-    if (std::ranges::count(left, month, &Part::kind) == 0) whole.push_back({month, month_of(last->first)});
+    if (!std::ranges::contains(left, month, &Part::kind)) whole.push_back({month, month_of(last->first)});
     whole.push_back({year, year_of(last->first)});
     first = single(whole, order);
   }

@@ -171,7 +171,7 @@ class SentencePiece final : public Splitter {
 }  // namespace
 
 std::unique_ptr<Splitter> sentence_piece(const nlohmann::json& json) {
-  if (!json.at("model").contains("unk_id") || json.at("pre_tokenizer").dump().find("Metaspace") == std::string::npos) {
+  if (!json.at("model").contains("unk_id") || !json.at("pre_tokenizer").dump().contains("Metaspace")) {
     return nullptr;
   }
   return std::make_unique<SentencePiece>(json);

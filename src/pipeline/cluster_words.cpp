@@ -65,7 +65,7 @@ class Surroundings {
       const auto number = shard_.words[word].form;
       const auto& form = shard_.forms.at(number);
       if (sampled.context.size() < most_words && is_content_[number] && form.form != own &&
-          std::ranges::count(sampled.context, form.form, &induction::ContextWord::form) == 0) {
+          !std::ranges::contains(sampled.context, form.form, &induction::ContextWord::form)) {
         sampled.context.push_back(
             {form.form, static_cast<float>(form.count) / static_cast<float>(shard_.words.size())});
       }

@@ -102,7 +102,7 @@ std::vector<Role> roles_of(const Tagged& tagged, const config::Settings& setting
 }
 
 bool needs_induction(const Tagged& tagged, const config::Settings& settings) {
-  return !settings.sample_model.empty() || std::ranges::count(roles_of(tagged, settings), Role::induced) > 0;
+  return !settings.sample_model.empty() || std::ranges::contains(roles_of(tagged, settings), Role::induced);
 }
 
 std::uint64_t induction_hash(const Tagged& tagged, const config::Settings& settings) {
@@ -131,7 +131,7 @@ Recount::Recount(const store::RunFolder& folder, const Tagged& tagged, const Ind
     plan.versions[target] = hash_of(plan.versions[target], induction.vectors_of(lemma));
   }
   std::ranges::fill(plan.sample_rates, 1);
-  const bool has_any = std::ranges::count(is_wanted, true) > 0;
+  const bool has_any = std::ranges::contains(is_wanted, true);
   survey = store::survey_blocks(has_any ? blocks : fs::path{}, tagged.table.made_from, plan);
   for (auto& block : survey.blocks) block.is_labelled = true;
   for (auto& targets : survey.covered) {

@@ -176,7 +176,7 @@ void induce(Study& study, ranks::World& world, Proposals proposals) {
   world.on_each([&] { tagged.emplace(folder); });
   if (!tagged) return;
   const bool searches =
-      proposals == Proposals::wanted && std::ranges::count(roles_of(*tagged, settings), Role::searched) > 0;
+      proposals == Proposals::wanted && std::ranges::contains(roles_of(*tagged, settings), Role::searched);
   if (!searches && !needs_induction(*tagged, settings)) return;
   const Induction wanted{induction_hash(*tagged, settings), mark_samples(study, world, *tagged)};
   if (!crew.from_first([&] { return is_current(folder, wanted); })) find_senses(study, crew, *tagged, wanted);

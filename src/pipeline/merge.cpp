@@ -78,7 +78,7 @@ void merge_uses(const Merge& merge, const ranks::Crew& crew, const std::filesyst
                 std::uint64_t made_from) {
   std::set<std::string_view> occurring;
   for (const auto& reading : merge.plan.readings) {
-    if (reading.form.find(' ') == std::string::npos) {
+    if (!reading.form.contains(' ')) {
       occurring.insert(reading.lemma);  // an expression's are only possible
     }
   }

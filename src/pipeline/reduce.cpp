@@ -50,7 +50,7 @@ std::vector<Correction> checked_sample(const config::Settings& settings, const P
     if (!std::ranges::binary_search(plan.targets, use.word)) continue;
     for (const auto& key : use.right) {
       if (key != other_sense && !is_apart(kind_named(key)) &&
-          std::ranges::count(table.senses_of(use.word), key, &Sense::key) == 0) {
+          !std::ranges::contains(table.senses_of(use.word), key, &Sense::key)) {
         throw inventory::unknown_sense(use, key);
       }
       checked.push_back({use.word, use.document, use.offset, key});

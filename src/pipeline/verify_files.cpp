@@ -50,7 +50,7 @@ class Inspector {
     const auto tables = store::listed_in(folder_.tables());
     for (const auto& [record, table] :
          {std::pair{folder_.results(), "shares.tsv"}, {folder_.alignment(), "drift.tsv"}}) {
-      if (std::ranges::count(tables, folder_.tables() / table) > 0) {
+      if (std::ranges::contains(tables, folder_.tables() / table)) {
         need(record);
       } else if (fs::exists(record)) {
         fault(folder_.tables() / store::checksums_name, fmt::format("does not list {}", table));

@@ -115,7 +115,7 @@ void add_phrases(Plan& plan, const Census& census, const inventory::Inventory& i
   };
   for (const auto& expression : expressions) {
     const bool is_target = std::ranges::binary_search(plan.targets, expression.lemma);
-    const bool may_be_fixed = with_fixed && expression.lemma.find(' ') != std::string::npos;
+    const bool may_be_fixed = with_fixed && expression.lemma.contains(' ');
     for (const auto& spelling : maker.spellings(expression)) {
       if (is_target) plan.readings.push_back({spelling, expression.lemma, expression.pos, expression.frequency});
       auto phrase = may_be_fixed && has_target(spelling) ? maker.describe(expression) : Phrase{};

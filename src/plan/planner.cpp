@@ -34,7 +34,7 @@ std::string lemma_meant(const std::string& word, const std::vector<std::string>&
   }
   const auto& other = *std::ranges::max_element(readings, {}, &Reading::frequency);
   const auto own = inventory.any_entries(word);
-  const bool is_lemma = std::ranges::count(lemmatizer.readings(word), word, &Reading::lemma) > 0;
+  const bool is_lemma = std::ranges::contains(lemmatizer.readings(word), word, &Reading::lemma);
   if (!is_lemma || std::ranges::all_of(own, unicode::starts_upper, &inventory::Entry::spelling)) {
     note(fmt::format("\"{}\" is a form of \"{}\", which is taken as the target.", word, other.lemma));
     return other.lemma;
@@ -99,7 +99,7 @@ std::vector<std::string> listed_lemmas(const std::vector<std::string>& words, co
           fmt::format("\"{}\" is no word, as the corpus is split into words.", word),
           "List words, or expressions of at most 12, without punctuation. Check that --language is the corpus's."};
     }
-    if (written.find(' ') != std::string_view::npos && inventory.any_entries(word).empty()) {
+    if (written.contains(' ') && inventory.any_entries(word).empty()) {
       throw InputError{fmt::format("\"{}\" is more than one word, and no expression that the inventory has.", word),
                        "Put a comma or a line end between words, and # before a title. Join an expression with _."};
     }

@@ -70,7 +70,7 @@ std::vector<Neighbour> only_in(const std::vector<Neighbour>& own, const std::vec
                                std::size_t count) {
   std::vector<Neighbour> only;
   for (const auto& neighbour : std::span{own}.first(std::min(count, own.size()))) {
-    if (std::ranges::count(other, neighbour.word, &Neighbour::word) == 0) only.push_back(neighbour);
+    if (!std::ranges::contains(other, neighbour.word, &Neighbour::word)) only.push_back(neighbour);
   }
   return only;
 }

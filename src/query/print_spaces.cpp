@@ -70,7 +70,7 @@ void print_neighbours(std::ostream& out, const Alignment& alignment, const Neigh
       return found.epochs[row].has_word ? fmt::format("{:+.2f}", found.epochs[row].along_axis) : "absent";
     });
   }
-  if (std::ranges::count(alignment.spaces, 1, &AlignedSpace::is_too_small) > 0) {
+  if (std::ranges::contains(alignment.spaces, 1, &AlignedSpace::is_too_small)) {
     out << "\n* Too little text to rely on.\n";
   }
 }

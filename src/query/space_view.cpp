@@ -96,8 +96,7 @@ SpaceView::SpaceView(store::RunFolder folder, int threads)
 std::string SpaceView::find_word(const std::string& word) const {
   const auto is_known = [&](std::string_view spelled) {
     const auto line = fmt::format("\n{}\n", spelled);
-    return std::ranges::any_of(vocabularies_,
-                               [&](const Vocabulary& own) { return own.words.find(line) != std::string::npos; });
+    return std::ranges::any_of(vocabularies_, [&](const Vocabulary& own) { return own.words.contains(line); });
   };
   if (is_known(trim(word))) return std::string{trim(word)};
   auto standard = standard_spelling(folder_, unicode::fold(trim(word)));

@@ -46,7 +46,7 @@ std::vector<Example> encode_sample(const std::vector<inventory::TaggedSentence>&
     const auto& sentence = sentences[index];
     auto& context = contexts.emplace_back(sentence.text);
     for (const auto& word : sentence.words) {
-      if (word.span.in(sentence.text).find(' ') != std::string_view::npos) continue;
+      if (word.span.in(sentence.text).contains(' ')) continue;
       context.targets.push_back(word.span);
       labels.push_back(word.pos);
     }
@@ -120,7 +120,7 @@ Calibration learn(std::vector<Example> examples, const Embedder& embedder, bool 
   Calibration calibration{std::vector(embedder.width(), 0.0F), std::vector(embedder.width(), 1.0F), {}};
   if (standardise) calibration = {{mean.begin(), mean.end()}, {scale.begin(), scale.end()}, {}};
   calibration.axes = find_axes(examples, calibration);
-  if (std::ranges::count(examples, Pos::function, &Example::pos) == 0) return calibration;
+  if (!std::ranges::contains(examples, Pos::function, &Example::pos)) return calibration;
 
   for (auto& example : examples) {
     Eigen::VectorXf input(width + 1);

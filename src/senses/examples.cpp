@@ -41,7 +41,7 @@ std::optional<Example> ExampleMaker::find(std::string_view lemma, std::string_vi
   const auto found = std::ranges::search(words, parts, [&](TextSpan word, TextSpan part) {
     const auto form = unicode::fold(word.in(plain));
     const auto wanted = part.in(standard);
-    return form == wanted || std::ranges::count(lemmatizer_.readings(form), wanted, &Reading::lemma) > 0;
+    return form == wanted || std::ranges::contains(lemmatizer_.readings(form), wanted, &Reading::lemma);
   });
   if (found.empty()) return std::nullopt;
   return Example{plain, {found.front().begin, found.back().end}};

@@ -47,7 +47,7 @@ Letters letters_of(std::string_view sentence, TextSpan span) {
 
 Occurrence occurrence_of(std::string_view sentence, TextSpan word, std::string_view form,
                          std::span<const Reading> readings, const Language& language) {
-  const bool is_one_word = form.find(' ') == std::string_view::npos;
+  const bool is_one_word = !form.contains(' ');
   return {form, readings, language.function_words.contains(form),
           is_one_word && unicode::starts_upper(word.in(sentence)), letters_of(sentence, word)};
 }
@@ -145,7 +145,7 @@ Judgement Judge::judge(const encoder::Measure& measure, const Choices& choices, 
   // Many tag sets call an auxiliary a verb, and all have parts of speech that the inventory lacks for a word.
   const bool is_doubtful =
       word.tagged_pos == Pos::unknown || (word.tagged_pos == Pos::verb && word.may_be_function_word) ||
-      (is_content(word.tagged_pos) && std::ranges::count(word.readings, word.tagged_pos, &Reading::pos) == 0);
+      (is_content(word.tagged_pos) && !std::ranges::contains(word.readings, word.tagged_pos, &Reading::pos));
   const auto pos = is_doubtful ? predict_pos(measure.common.subspan(sketch_size), word) : word.tagged_pos;
   const auto likeliest = likeliest_lemma(word, pos);
   // An inventory that has "saw" and lacks "see" does not make every "saw" a cut.

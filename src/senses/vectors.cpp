@@ -181,7 +181,7 @@ void calibrate_definitions(Calibration& calibration, const Sources& sources) {
   // The mean of a few definitions is mostly their meaning, so it is drawn towards zero.
   constexpr std::size_t doubt = 20;
   auto lemmas = sources.inventory.lexicon().lemmas;
-  std::erase_if(lemmas, [](const Reading& word) { return word.lemma.find(' ') != std::string::npos; });
+  std::erase_if(lemmas, [](const Reading& word) { return word.lemma.contains(' '); });
   if (sources.inventory.has_semcor()) std::erase_if(lemmas, [](const Reading& word) { return word.frequency == 0; });
   std::deque<std::string> texts;
   std::vector<Context> contexts;

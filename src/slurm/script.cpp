@@ -55,7 +55,7 @@ std::string script_for(const Batch& batch, const config::Site& site) {
 
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view{"-_./:,=+@"}.find(static_cast<char>(byte)) != std::string::npos;
+    return std::isalnum(byte) != 0 || std::string_view{"-_./:,=+@"}.contains(static_cast<char>(byte));
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
   return "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";

@@ -145,7 +145,7 @@ std::uint64_t Survey::hash() const {
 }
 
 std::size_t Survey::finished_shards() const {
-  const auto is_finished = [](const std::vector<bool>& targets) { return std::ranges::count(targets, false) == 0; };
+  const auto is_finished = [](const std::vector<bool>& targets) { return !std::ranges::contains(targets, false); };
   return static_cast<std::size_t>(std::ranges::count_if(covered, is_finished));
 }
 

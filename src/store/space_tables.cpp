@@ -74,7 +74,7 @@ void write_space_tables(const fs::path& folder, const Alignment& alignment, cons
 
 bool has_space_tables(const fs::path& folder) {
   bool has_all =
-      std::ranges::count(listed_in(folder), folder / of_clusters) == 0 || keep_if_intact(folder / of_clusters);
+      !std::ranges::contains(listed_in(folder), folder / of_clusters) || keep_if_intact(folder / of_clusters);
   for (const char* name : always_written) has_all &= keep_if_intact(folder / name);
   return has_all;
 }

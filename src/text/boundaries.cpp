@@ -84,7 +84,7 @@ TextSpan without_clitic(TextSpan word, std::string_view sentence, const Language
   for (const std::string_view apostrophe : {"'", "’"}) {
     const auto at = text.rfind(apostrophe);
     if (at == std::string_view::npos || at == 0) continue;
-    if (std::ranges::count(language.clitics, unicode::fold(text.substr(at))) > 0) {
+    if (std::ranges::contains(language.clitics, unicode::fold(text.substr(at)))) {
       return {word.begin, word.begin + static_cast<std::uint32_t>(at)};
     }
     if (unicode::starts_character(text[at - 1]) && unicode::fold(text.substr(at - 1)) == language.negation &&
@@ -107,8 +107,8 @@ std::uint32_t end_before_missing_space(TextSpan word, std::string_view sentence)
 }
 
 TextSpan without_ends(TextSpan span, std::string_view text, std::string_view unwanted) {
-  while (span.begin < span.end && unwanted.find(text[span.begin]) != std::string_view::npos) ++span.begin;
-  while (span.begin < span.end && unwanted.find(text[span.end - 1]) != std::string_view::npos) --span.end;
+  while (span.begin < span.end && unwanted.contains(text[span.begin])) ++span.begin;
+  while (span.begin < span.end && unwanted.contains(text[span.end - 1])) --span.end;
   return span;
 }
 
@@ -148,7 +148,7 @@ std::vector<TextSpan> Boundaries::words(std::string_view sentence) {
     const auto word = without_clitic(without_ends(part, sentence, "_"), sentence, language_);
     const bool is_loose_clitic =
         word.begin > 0 && sentence[word.begin - 1] == '\'' && word.end - word.begin <= 2 &&
-        std::ranges::count(language_.clitics, unicode::fold(TextSpan{word.begin - 1, word.end}.in(sentence))) > 0;
+        std::ranges::contains(language_.clitics, unicode::fold(TextSpan{word.begin - 1, word.end}.in(sentence)));
     if (word.begin < word.end && !is_loose_clitic) found.push_back(word);
   };
   iterators_->words.for_each_part(sentence, [&](TextSpan part, int status) {

@@ -157,7 +157,7 @@ class Cleaner {
     const auto token = rest.substr(0, std::min<std::size_t>(rest.substr(0, 8).find_first_of(" \n\xE2"), 8));
     const bool closes = !token.empty() && token.find_first_not_of(".,;:!?)]") == std::string_view::npos;
     return closes || token == "।" || out_.text.ends_with('(') || out_.text.ends_with('[') ||
-           (token.starts_with('\'') && std::ranges::count(language.clitics, token) > 0);
+           (token.starts_with('\'') && std::ranges::contains(language.clitics, token));
   }
 
   std::size_t close_gap(std::size_t begin) {

@@ -95,7 +95,7 @@ class Reporter {
       std::erase_if(own, [&](const TestedShift& tested) { return !standards_.shifts.accepts(tested.p); });
       std::ranges::sort(own, {}, [](const TestedShift& tested) { return tested.shift.epoch; });
       for (const auto& [shift, p] : own) {
-        if (std::ranges::count(leaders_, shift.sense) > 0) continue;
+        if (std::ranges::contains(leaders_, shift.sense)) continue;
         results_.shifts.push_back(
             {row_of(shift.sense), epoch_of(shift.epoch), shift.before, shift.after, standards_.shifts.q(p)});
       }

@@ -87,8 +87,8 @@ void add_distances(Results& results, std::span<const Distances> distances) {
     // APD by itself ranks words by how varied their uses are, even where nothing changes. As a factor it cannot.
     const double by_vectors = signed_root((true_prt + doubt * typical) / (1 + doubt)) * std::pow(2 * apd, 2);
     // Induced senses come from the same vectors, and would only add their own noise.
-    const bool is_induced = std::ranges::count(std::span{results.senses}.subspan(word.first_sense, word.sense_count),
-                                               induced_usage, &SenseSummary::usage) > 0;
+    const bool is_induced = std::ranges::contains(std::span{results.senses}.subspan(word.first_sense, word.sense_count),
+                                                  induced_usage, &SenseSummary::usage);
     word.score = std::isnan(word.score) || is_induced ? by_vectors : (word.score + by_vectors) / 2;
   }
 }

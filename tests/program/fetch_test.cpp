@@ -23,8 +23,8 @@ class Fetch : public ::testing::Test {
     ++hub_requests;
     const auto path = head.substr(0, head.find(" HTTP/"));
     const auto name = path.substr(path.rfind('/') + 1);
-    if (path.find(" /me/tiny/resolve/") == std::string::npos) return LocalServer::response("404 Not Found", "", "");
-    if (head.find("Bearer secret") == std::string::npos) return LocalServer::response("401 Unauthorized", "", "");
+    if (!path.contains(" /me/tiny/resolve/")) return LocalServer::response("404 Not Found", "", "");
+    if (!head.contains("Bearer secret")) return LocalServer::response("401 Unauthorized", "", "");
     const auto headers = fmt::format("X-Repo-Commit: {}\r\n", commit);
     if (name != "model.safetensors") {
       return LocalServer::response("200 OK", fmt::format("{}ETag: W/\"{}\"\r\n", headers, digests.at(name)),
@@ -36,7 +36,7 @@ class Fetch : public ::testing::Test {
   }
 
   std::string as_storage(const std::string& head) {
-    token_leaked = token_leaked || head.find("secret") != std::string::npos;
+    token_leaked = token_leaked || head.contains("secret");
     auto body = read_file(model / "model.safetensors");
     if (corrupts) body.back() = static_cast<char>(~body.back());
     const auto range = head.find("Range: bytes=");

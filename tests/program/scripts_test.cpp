@@ -16,7 +16,7 @@ TEST(SetUp, TakesMicromambaFromItsReleaseOnlyIfItsHashIsRight) {
   const auto digest = succeed(scratch.path(), "sha256sum release");
   std::atomic<bool> damaged = true;
   const LocalServer server{[&](const std::string& head) {
-    if (head.find("/micromamba-linux-64.sha256 ") != std::string::npos) {
+    if (head.contains("/micromamba-linux-64.sha256 ")) {
       return LocalServer::response("200 OK", "", digest);
     }
     return LocalServer::response("200 OK", "", damaged ? "rubbish" : program);

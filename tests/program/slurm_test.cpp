@@ -27,7 +27,7 @@ TEST_F(Submit, GivesGpusOnlyToTheJobWithTheEncoder) {
     EXPECT_THAT(script,
                 AllOf(HasSubstr("/sensedrift " + stage), HasSubstr("--account='ling 1'"), HasSubstr("--nodes=3"),
                       HasSubstr("module load cuda/12.9 'a;b'"), HasSubstr("--time=0:10:00")));
-    EXPECT_EQ(script.find("--gres=gpu:4") != std::string::npos, stage == "tag");
+    EXPECT_EQ(script.contains("--gres=gpu:4"), stage == "tag");
     EXPECT_THAT(script, HasSubstr(stage == "tag" ? "--partition=gpu" : "--partition=cpu"));
   }
   EXPECT_FALSE(fs::exists(scratch / "run"));

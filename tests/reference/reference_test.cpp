@@ -60,7 +60,7 @@ class Reference : public ::testing::Test {
       std::vector<float> ours;
       const senses::Embedder embedder{{model, layers, config::Device::cpu, precision, 2}, tokenizer};
       for (const auto& vector : embedder.embed(contexts)) ours.insert(ours.end(), vector.begin(), vector.end());
-      has_narrow_weights |= embedder.encoder().device().find("7-bit") != std::string::npos;
+      has_narrow_weights |= embedder.encoder().device().contains("7-bit");
       const double cosine = lowest_cosine(ours, expected, width);
       fmt::print("layers {} to {}, {}: lowest cosine {:.9f} of {} words\n", layers.first, layers.last,
                  name_of(precision), cosine, ours.size() / width);
@@ -230,7 +230,7 @@ TEST_F(Reference, TheManualNamesEveryArray) {
     const auto words = split(std::string_view{manual}.substr(start, manual.find("\n## ", start) - start), "` /\n");
     for (const auto& [name, values] : arrays.items()) {
       for (const auto part : split(name, "/")) {
-        EXPECT_TRUE(parse_number<int>(part) || std::ranges::count(words, part) > 0) << kind << ": " << name;
+        EXPECT_TRUE(parse_number<int>(part) || std::ranges::contains(words, part)) << kind << ": " << name;
       }
     }
   }
