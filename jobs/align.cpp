@@ -6,8 +6,9 @@ namespace {
 
 void align(const Call& call, ranks::World& world) {
   const bool are_needed = call.choice("little-text", "error|skip") == "error";
-  work_on(started_or_continued(call, world), call, world,
-          [&](pipeline::Study& study) { find_drift(study, world, are_needed); });
+  work_on(
+      started_or_continued(call, world), call, world,
+      [&](pipeline::Study& study) { find_drift(study, world, are_needed); }, Report::renewed_if_there);
 }
 
 }  // namespace

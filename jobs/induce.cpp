@@ -13,12 +13,15 @@ void induce(const Call& call, ranks::World& world) {
   if (settings.induce == config::Induce::none || settings.method == config::Method::paper) {
     throw InputError{"this run is set to induce nothing.", "Give --induce auto and --method robust."};
   }
-  work_on(settings, call, world, [&](pipeline::Study& study) {
-    pipeline::find_changes(
-        study, world,
-        call.values.has("corpus") ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed);
-    world.on_first([&] { print_outcome(study); });
-  });
+  work_on(
+      settings, call, world,
+      [&](pipeline::Study& study) {
+        pipeline::find_changes(
+            study, world,
+            call.values.has("corpus") ? pipeline::Rescan::if_files_changed : pipeline::Rescan::if_settings_changed);
+        world.on_first([&] { print_outcome(study); });
+      },
+      Report::renewed_if_there);
 }
 
 }  // namespace

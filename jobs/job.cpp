@@ -5,12 +5,15 @@
 #include <fmt/ostream.h>
 
 #include "sensedrift/base/error.hpp"
+#include "sensedrift/base/machine.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/vitals.hpp"
 #include "sensedrift/config/files.hpp"
 #include "sensedrift/pipeline/attempt.hpp"
 #include "sensedrift/pipeline/stages.hpp"
 #include "sensedrift/query/neighbours.hpp"
 #include "sensedrift/query/print.hpp"
+#include "sensedrift/report/site.hpp"
 
 namespace sensedrift::jobs {
 namespace fs = std::filesystem;
@@ -19,6 +22,23 @@ namespace {
 fs::path shortest_path(const pipeline::Study& study) {
   const auto folder = fs::proximate(study.folder().root());
   return folder.string().starts_with("..") ? study.folder().root() : folder;
+}
+
+void update_report(pipeline::Study& study, Report asked) {
+  const auto folder = study.folder();
+  if (asked == Report::anew) study.remember_settings();
+  if (study.settings().values["report"] == "none") return report::remove_report(folder);
+  if (asked == Report::renewed_if_there && !fs::exists(report::first_page(folder))) return;
+  const auto own = vitals();
+  try {
+    report::write_report({folder, study.settings(), study.model_name(), study.known_hashes(),
+                          own.pieces == 0 ? "" : own.device + " on " + processor_name(), study.threads(),
+                          asked == Report::anew});
+  } catch (const InputError& error) {
+    if (asked != Report::renewed_if_there) throw;
+    return note(fmt::format("The report is withdrawn: {}", error.what()));
+  }
+  fmt::print(std::cout, "\nReport:      {}\n", report::first_page(store::RunFolder{shortest_path(study)}).string());
 }
 
 }  // namespace
@@ -64,9 +84,12 @@ config::Settings continued(const Call& call, ranks::World& world) {
 }
 
 void work_on(config::Settings settings, const Call& call, ranks::World& world,
-             const std::function<void(pipeline::Study&)>& work) {
+             const std::function<void(pipeline::Study&)>& work, Report report) {
   pipeline::Study study{std::move(settings), world.placement()};
-  pipeline::attempt(study, world, call.command, [&] { work(study); });
+  pipeline::attempt(study, world, call.command, [&] {
+    work(study);
+    if (report != Report::untouched) world.on_first([&] { update_report(study, report); });
+  });
 }
 
 void find_drift(pipeline::Study& study, ranks::World& world, bool are_needed) {

@@ -51,6 +51,8 @@ Job induce_job();
 Job reduce_job();
 Job embed_job();
 Job align_job();
+Job report_job();
+Job plot_job();
 Job read_job();
 Job identify_job();
 Job show_job();
@@ -80,9 +82,12 @@ config::Settings continued(const Call& call, ranks::World& world);
 /// A call that names the corpus says everything. One that does not goes on with the run that the folder holds.
 config::Settings started_or_continued(const Call& call, ranks::World& world);
 
+/// What a stage does about the report afterwards.
+enum class Report : std::uint8_t { untouched, renewed_if_there, wanted, anew };
+
 /// Does a stage's work as the one job in its run folder.
 void work_on(config::Settings settings, const Call& call, ranks::World& world,
-             const std::function<void(pipeline::Study&)>& work);
+             const std::function<void(pipeline::Study&)>& work, Report report = Report::untouched);
 
 /// Trains and aligns the spaces that the settings ask for, and prints the drift. Unless they are `needed`, a run that
 /// can have none drops those that it had.

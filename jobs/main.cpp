@@ -16,10 +16,10 @@ namespace sensedrift::jobs {
 namespace {
 
 void dispatch(const std::vector<std::string>& words, ranks::World& world) {
-  const std::vector jobs{run_job(),      scan_job(),       senses_job(), tag_job(),      induce_job(), reduce_job(),
-                         embed_job(),    align_job(),      read_job(),   identify_job(), show_job(),   uses_job(),
-                         accepted_job(), neighbours_job(), export_job(), submit_job(),   status_job(), verify_job(),
-                         share_job(),    fetch_job(),      eval_job()};
+  const std::vector jobs{run_job(),    scan_job(),   senses_job(),   tag_job(),        induce_job(),   reduce_job(),
+                         embed_job(),  align_job(),  report_job(),   read_job(),       identify_job(), show_job(),
+                         uses_job(),   plot_job(),   accepted_job(), neighbours_job(), export_job(),   submit_job(),
+                         status_job(), verify_job(), share_job(),    fetch_job(),      eval_job()};
   const auto print = [&](const std::string& text) { world.on_first([&] { std::cout << text; }); };
   const std::string command = words.empty() ? "" : words.front();
   if (command == "--version") return print(fmt::format("sensedrift {}\n", version()));

@@ -29,17 +29,19 @@ void refuse_other_tags(const config::Values& given) {
 void reduce(const Call& call, ranks::World& world) {
   const bool from_counts = call.values.has("counts");
   if (!from_counts) world.on_first([&] { refuse_other_tags(call.values); });
-  work_on(from_counts ? config::Settings{call.values} : continued(call, world), call, world,
-          [&](pipeline::Study& study) {
-            if (from_counts) {
-              world.on_first([&] { pipeline::reduce_counts(study); });
-            } else if (study.settings().induce == config::Induce::thesaurus) {
-              pipeline::induce_by_thesaurus(study, world);
-            } else {
-              pipeline::reduce(study, world);
-            }
-            world.on_first([&] { print_outcome(study); });
-          });
+  work_on(
+      from_counts ? config::Settings{call.values} : continued(call, world), call, world,
+      [&](pipeline::Study& study) {
+        if (from_counts) {
+          world.on_first([&] { pipeline::reduce_counts(study); });
+        } else if (study.settings().induce == config::Induce::thesaurus) {
+          pipeline::induce_by_thesaurus(study, world);
+        } else {
+          pipeline::reduce(study, world);
+        }
+        world.on_first([&] { print_outcome(study); });
+      },
+      Report::renewed_if_there);
 }
 
 }  // namespace

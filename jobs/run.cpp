@@ -5,15 +5,18 @@ namespace sensedrift::jobs {
 namespace {
 
 void run(const Call& call, ranks::World& world) {
-  work_on(started_or_continued(call, world), call, world, [&](pipeline::Study& study) {
-    const bool finds_senses = study.settings().induce == config::Induce::thesaurus ||
-                              ranks::from_first(world, [&] { return study.may_tag(); });
-    if (finds_senses) {
-      pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
-      world.on_first([&] { print_outcome(study); });
-    }
-    find_drift(study, world, !finds_senses);
-  });
+  work_on(
+      started_or_continued(call, world), call, world,
+      [&](pipeline::Study& study) {
+        const bool finds_senses = study.settings().induce == config::Induce::thesaurus ||
+                                  ranks::from_first(world, [&] { return study.may_tag(); });
+        if (finds_senses) {
+          pipeline::find_changes(study, world, pipeline::Rescan::if_files_changed);
+          world.on_first([&] { print_outcome(study); });
+        }
+        find_drift(study, world, !finds_senses);
+      },
+      Report::wanted);
 }
 
 }  // namespace

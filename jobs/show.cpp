@@ -9,7 +9,11 @@ namespace {
 void show(const Call& call, ranks::World& world) {
   world.on_first([&] {
     query::RunView run{store::RunFolder{call.arguments[0]}};
-    query::print_history(std::cout, run, call.arguments[1]);
+    const auto as = call.choice("as", "text|tsv|json");
+    const query::WordHistory history{run.results(), run.find_word(call.arguments[1])};
+    if (as == "text") query::print_history(std::cout, run, history);
+    if (as == "tsv") history.write_table(std::cout);
+    if (as == "json") history.write_json(std::cout);
   });
 }
 
@@ -21,7 +25,7 @@ Job show_job() {
           "Print a word's senses, their shares by epoch, and its changes",
           "sensedrift show runs/demo plant",
           {},
-          {},
+          {{"as", "text|tsv|json", "text", "tsv has the shares, and json the findings too"}},
           show};
 }
 

@@ -1,6 +1,9 @@
 #include <iostream>
 
+#include <unistd.h>
+
 #include "job.hpp"
+#include "sensedrift/base/strings.hpp"
 #include "sensedrift/query/print.hpp"
 
 namespace sensedrift::jobs {
@@ -10,7 +13,13 @@ void uses(const Call& call, ranks::World& world) {
   world.on_first([&] {
     const query::UseFilter filter{call.own.at("sense"), call.own.at("epoch"), call.number("limit")};
     query::RunView run{store::RunFolder{call.arguments[0]}};
-    query::print_uses(std::cout, run, call.arguments[1], filter);
+    if (const auto& folder = call.own.at("dwug"); !folder.empty()) {
+      return query::export_uses(config::absolute_path(folder), run, split(call.arguments[1], ","), filter);
+    }
+    const auto as = call.choice("as", "auto|text|tsv|json");
+    const bool is_text = as == "text" || (as == "auto" && isatty(STDOUT_FILENO) == 1);
+    using enum query::Concordance;
+    query::print_uses(std::cout, run, call.arguments[1], filter, is_text ? text : as == "json" ? json : tsv);
   });
 }
 
@@ -24,7 +33,9 @@ Job uses_job() {
           {},
           {{"sense", "KEY", "", "only this sense, or: other, name, function, expression"},
            {"epoch", "EPOCH", "", "only the epoch of this name, or that has this date"},
-           {"limit", "N", "20", "this many, spread over time; 0 for all"}},
+           {"limit", "N", "20", "this many, spread over time; 0 for all"},
+           {"as", "auto|text|tsv|json", "auto", "auto is text on a terminal, and else tsv"},
+           {"dwug", "FOLDER", "", "write them there in the layout of DWUG; WORD may then be a list with commas"}},
           uses};
 }
 

@@ -7,7 +7,7 @@ find . -type f \( -path './src/*' -o -path './include/*' -o -path './jobs/*' \) 
   \( -name '*.[ch]pp' -o -name '*.cu*' \) -print0 | xargs -0 awk '
   BEGIN {
     count = split("base records|io ranks maths|text pieces config fetch|corpus inventory encoder store slurm|" \
-                  "plan senses trends spaces|query induction|pipeline eval|jobs", floors, "|")
+                  "plan senses trends spaces|query induction|pipeline report eval|jobs", floors, "|")
     for (level = 1; level <= count; level++) {
       split(floors[level], names, " ")
       for (name in names) floor[names[name]] = level

@@ -17,6 +17,9 @@ echo "ruff and mypy"
 ruff check --quiet --no-cache
 ruff format --quiet --no-cache --diff
 mypy --python-version 3.12 --strict --ignore-missing-imports --cache-dir "$passed/mypy" tests/bench
+echo "biome and tsc"
+biome ci --error-on-warnings
+tsc --project web
 
 echo "clang-tidy"
 compiler=$build/environment/bin/g++

@@ -10,3 +10,5 @@ dependencies:
   - numpy=2.4
   - ruff=0.16.9
   - mypy=2.3.0
+  - typescript=5.9.3
+  - biome=2.4.10

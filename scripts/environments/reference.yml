@@ -12,4 +12,6 @@ dependencies:
   - openpyxl=3.1
   - xlsxwriter=3.2
   - odfpy=1.4
+  - pandas=3.0
+  - playwright-python=1.58
   - pip

@@ -98,6 +98,7 @@ constexpr auto all_options = std::to_array<Option>({
      "words whose meaning held still (default: the frequent ones that move least)"},
     {"clusters", "N", "", number, frame,
      "also give each word's distance from the centre of its cluster, among so many"},
+    {"report", "full|no-text|none", "full", choice, report, "no-text leaves the corpus's sentences out of the report"},
     {"counts", "FILE", "", path, call, "for reduce: counts from any tagger, in place of a corpus"},
 });
 

@@ -8,6 +8,7 @@
 #include "sensedrift/eval/clusters.hpp"
 #include "sensedrift/eval/dwug.hpp"
 #include "sensedrift/io/table_reader.hpp"
+#include "sensedrift/query/history.hpp"
 
 namespace sensedrift::eval {
 namespace {
@@ -51,8 +52,9 @@ struct Hits {
 
 /// DWUG's own rule: a sense has at most `rare` uses in one period, and at least `common` in the other.
 bool has_sense_in_one(const query::RunView& run, std::uint32_t word, bool in_later, double rare, double common) {
-  return std::ranges::any_of(run.senses_of(word), [&](std::uint32_t sense) {
-    const auto shares = run.shares_of(sense);
+  const query::WordHistory history{run.results(), word};
+  return std::ranges::any_of(history.senses, [&](std::uint32_t sense) {
+    const auto shares = history.shares_of(sense);
     return (in_later ? shares.front() : shares.back()).count <= rare &&
            (in_later ? shares.back() : shares.front()).count >= common;
   });

@@ -64,6 +64,14 @@ Cost cost_of_embed(const CorpusSize& size, const config::Settings& settings) {
           .scratch_bytes = 4 * words + 6 * usual_epochs * space};
 }
 
+Cost cost_of_report(const CorpusSize& size) {
+  const double sentences = std::min(size.uses, 600 * size.targets);
+  return {.serial_seconds = 20 + size.words / 3e6,
+          .rank_bytes = 1e9 + 500 * sentences,
+          .thread_bytes = 100e6,
+          .kept_bytes = 50e3 * size.targets + 300 * sentences};
+}
+
 Cost cost_of_thesauri(const CorpusSize& size) {
   return {.core_seconds = size.words / 0.1e6,
           .serial_seconds = 60,

@@ -64,6 +64,7 @@ std::vector<Stage> stages_of(Study& study, const CorpusSize& size, const config:
   if (settings.has_spaces() || stages.empty()) {
     stages.push_back({{"align", "--little-text", stages.empty() ? "error" : "skip"}, cost_of_embed(size, settings)});
   }
+  if (settings.values["report"] != "none") stages.push_back({{"report"}, cost_of_report(size)});
   return stages;
 }
 
@@ -91,7 +92,7 @@ slurm::Batch batch_for(const Stage& stage, const config::Site& site) {
   const auto& cost = stage.cost;
   slurm::Batch batch{.name = stage.command.front(),
                      .has_gpus = stage.has_gpus,
-                     .nodes = site.nodes,
+                     .nodes = cost.core_seconds > 0 ? site.nodes : 1,
                      .ranks_per_node = stage.has_gpus ? site.gpus_per_node : 1,
                      .cores_per_rank = stage.has_gpus ? site.cores_per_gpu : site.cores_per_node};
   const double ranks = batch.nodes * static_cast<double>(batch.ranks_per_node);

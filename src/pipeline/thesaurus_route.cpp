@@ -190,7 +190,8 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
     auto hasher = Hasher{}.add(revision).add(study.lexicon_hash());
     for (const auto& epoch : source.epochs) hasher.add(epoch.id).add(epoch.name);
     for (const auto& option : config::options()) {
-      if (option.scope != config::Scope::call) hasher.add(settings.values[option.name]);
+      if (option.scope == config::Scope::call || option.scope == config::Scope::report) continue;
+      hasher.add(settings.values[option.name]);
     }
     const auto old = store::read_if_sound<Results>(folder.results());
     return old && old->made_from == hasher.value() && store::has_tables(folder.tables(), false) ? 0 : hasher.value();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include <fmt/ostream.h>
 
@@ -71,6 +72,12 @@ std::string describe(const Results& results, const Change& change) {
                      change.size, q);
 }
 
+std::string summary_of(const Results& results) {
+  std::ostringstream out;
+  print_summary(out, results);
+  return std::move(out).str();
+}
+
 void print_findings(std::ostream& out, RunView& run, std::size_t most) {
   const auto& results = run.results();
   if (!results.senses.empty() &&
@@ -79,7 +86,7 @@ void print_findings(std::ostream& out, RunView& run, std::size_t most) {
                count_of(results.words.size(), "word"));
     return;
   }
-  print_summary(out, results);
+  out << summary_of(results);
   for (const auto& change : largest_changes(results, most)) {
     const auto word = results.senses[change.old_sense].word;
     fmt::print(out, "\n{}, {}\n", results.words[word].word, describe(results, change));

@@ -1,165 +1,198 @@
+#include "sensedrift/query/history.hpp"
+
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/ostream.h>
+#include <fmt/format.h>
 
 #include "sensedrift/base/strings.hpp"
+#include "sensedrift/io/json.hpp"
+#include "sensedrift/io/table_writer.hpp"
 #include "sensedrift/query/print.hpp"
-#include "sensedrift/records/induction.hpp"
 
 namespace sensedrift::query {
 namespace {
 
-constexpr std::size_t most_columns = 8;
-
-double uses_of(const RunView& run, std::uint32_t sense) {
-  double uses = 0;
-  for (const auto& share : run.shares_of(sense)) uses += share.count;
-  return uses;
+template <class Row>
+std::span<const Row> rows_of(const Results& results, std::uint32_t word, const std::vector<Row>& rows, auto sense) {
+  return std::ranges::equal_range(rows, word, {},
+                                  [&](const Row& row) { return results.senses[std::invoke(sense, row)].word; });
 }
+
+std::string statement_of(const WordHistory& history, const Event& event) {
+  const auto [first, second, whole] = event.senses;
+  const auto& epoch = history.results.epochs[event.epoch].name;
+  if (second == no_row) {
+    return fmt::format("Sense {} {} {}.", history.number(first),
+                       event.kind == EventKind::birth ? "is born in" : "is gone from", epoch);
+  }
+  return fmt::format("Senses {} and {} {} in {}.", history.number(first), history.number(second),
+                     event.kind == EventKind::split ? "split apart" : "merge", epoch);
+}
+
+}  // namespace
 
 std::string percent(double share, double low, double high) {
   return fmt::format("{:.0f}%{}", 100 * share,
                      std::isnan(low) ? "" : fmt::format(" ({:.0f}-{:.0f})", 100 * low, 100 * high));
 }
 
-/// The senses are numbered from the most used.
-class Printer {
- public:
-  Printer(std::ostream& out, RunView& run, std::uint32_t word)
-      : out_{out}, run_{run}, results_{run.results()}, word_{word}, senses_{run.senses_of(word)} {
-    std::ranges::stable_sort(senses_, std::greater{}, [&](std::uint32_t sense) { return uses_of(run, sense); });
+WordHistory::WordHistory(const Results& all, std::uint32_t row)
+    : results{all},
+      word{all.words[row]},
+      changes{rows_of(all, row, all.changes, &Change::old_sense)},
+      shifts{rows_of(all, row, all.shifts, &Shift::sense)},
+      events{rows_of(all, row, all.events, [](const Event& event) { return event.senses.front(); })},
+      pairs{rows_of(all, row, all.pairs, &Pair::sense)},
+      forecasts{rows_of(all, row, all.forecasts, &Forecast::sense)} {
+  for (auto sense = word.first_sense; sense < word.first_sense + word.sense_count; ++sense) {
+    if (!shares_of(sense).empty()) senses.push_back(sense);
   }
+  std::ranges::stable_sort(senses, std::greater{}, [&](std::uint32_t sense) { return uses_of(sense); });
+}
 
-  void heading() const {
-    const auto& word = results_.words[word_];
-    if (word.epochs == 0) {
-      fmt::print(out_, "{}: {}\n", word.word, word.status());
-    } else {
-      fmt::print(out_, "{}: {:.10g} uses in {}{}\n", word.word, word.uses, count_of(word.epochs, "epoch"),
-                 word.epochs == 1 ? ", so no trend" : "");
-    }
-    for (const auto& [count, kind] : {std::pair{word.function_uses, "as a function word"},
-                                      {word.name_uses, "in names"},
-                                      {word.expression_uses, "in fixed expressions"}}) {
-      if (count > 0) fmt::print(out_, "Counted apart: {:.10g} {}\n", count, kind);
-    }
+std::span<const Share> WordHistory::shares_of(std::uint32_t sense) const {
+  return std::ranges::equal_range(results.shares, sense, {}, &Share::sense);
+}
+
+double WordHistory::uses_of(std::uint32_t sense) const {
+  return std::ranges::fold_left(shares_of(sense), 0.0, [](double sum, const Share& own) { return sum + own.count; });
+}
+
+double WordHistory::uses_at(std::size_t place) const {
+  return std::ranges::fold_left(senses, 0.0,
+                                [&](double sum, auto sense) { return sum + shares_of(sense)[place].count; });
+}
+
+double WordHistory::per_million(const Share& share) const {
+  const double words = results.epochs[share.epoch].words;
+  return words > 0 ? 1e6 * share.count / words : not_available;
+}
+
+int WordHistory::number(std::uint32_t sense) const {
+  return static_cast<int>(std::ranges::find(senses, sense) - senses.begin() + 1);
+}
+
+const std::string& WordHistory::name(std::uint32_t sense) const {
+  const auto& own = results.senses[sense];
+  return own.label.empty() ? own.key : own.label;
+}
+
+std::vector<std::string> WordHistory::extent() const {
+  std::vector lines{word.epochs == 0 ? word.status()
+                                     : fmt::format("{:.10g} uses in {}{}", word.uses, count_of(word.epochs, "epoch"),
+                                                   word.epochs == 1 ? ", so no trend" : "")};
+  for (const auto& [count, kind] : {std::pair{word.function_uses, "as a function word"},
+                                    {word.name_uses, "in names"},
+                                    {word.expression_uses, "in fixed expressions"}}) {
+    if (count > 0) lines.push_back(fmt::format("Counted apart: {:.10g} {}", count, kind));
   }
+  return lines;
+}
 
-  void legend() const {
-    out_ << '\n';
-    for (const auto row : senses_) {
-      const auto& sense = results_.senses[row];
-      fmt::print(out_, "{:>3}  {} ({}{}{:.10g})  {}\n", number(row), sense.key, sense.pos,
-                 sense.pos.empty() ? "" : ", ", uses_of(run_, row),
-                 sense.usage.empty() ? sense.label : fmt::format("{} [{}]", sense.label, sense.usage));
-      for (const auto gloss : split(sense.gloss, "|")) fmt::print(out_, "       {}\n", trim(gloss));
-      if (sense.usage == induced_usage && run_.has_text()) typical_use(row);
-    }
+std::vector<std::string> WordHistory::statements() const {
+  std::vector<std::string> all;
+  const auto say = [&]<class... Values>(fmt::format_string<Values...> text, Values&&... values) {
+    all.push_back(fmt::format(text, std::forward<Values>(values)...));
+  };
+  for (const auto& change : changes) {
+    say("Sense {} gives way to sense {} in {}.", number(change.old_sense), number(change.new_sense),
+        describe(results, change));
   }
-
-  void table() const {
-    const auto columns = std::span{senses_}.first(std::min(most_columns, senses_.size()));
-    out_ << "\nepoch     uses";
-    for (const auto sense : columns) fmt::print(out_, "{:>6}", number(sense));
-    out_ << "  highest trend\n";
-    std::size_t place = 0;  // among the epochs of this word
-    const auto first = run_.shares_of(senses_.front());
-    for (std::uint32_t row = 0; row < results_.epochs.size(); ++row) {
-      const auto& epoch = results_.epochs[row];
-      if (place == first.size() || first[place].epoch != row) {
-        fmt::print(out_, "{:<6} {:>7}\n", epoch.name, epoch.words == 0 ? "no text" : "absent");
-        continue;
-      }
-      const auto share = [&](std::uint32_t sense) { return run_.shares_of(sense)[place]; };
-      double uses = 0;
-      for (const auto sense : senses_) uses += share(sense).count;
-      fmt::print(out_, "{:<7} {:>6.10g}", epoch.name, uses);
-      for (const auto sense : columns) fmt::print(out_, "{:>5.0f}%", 100 * share(sense).share);
-      const auto leader =
-          share(std::ranges::max(senses_, {}, [&](std::uint32_t sense) { return share(sense).fitted; }));
-      fmt::print(out_, "{:>4}: {}\n", number(leader.sense), percent(leader.fitted, leader.low, leader.high));
-      ++place;
-    }
+  if (word.verdict == Verdict::stable) say("The dominant sense does not change.");
+  if (word.verdict == Verdict::undecidable) say("Whether the dominant sense changes cannot be decided.");
+  if (word.verdict != Verdict::changed && word.detectable < 1) {
+    say("A lasting step of size {:.2f} would have been found.", word.detectable);
   }
-
-  void findings() const {
-    const auto& word = results_.words[word_];
-    out_ << '\n';
-    for (const auto& change : own(results_.changes, &Change::old_sense)) {
-      fmt::print(out_, "Sense {} gives way to sense {} in {}.\n", number(change.old_sense), number(change.new_sense),
-                 describe(results_, change));
-    }
-    if (word.verdict == Verdict::stable) out_ << "The dominant sense does not change.\n";
-    if (word.verdict == Verdict::undecidable) out_ << "Whether the dominant sense changes cannot be decided.\n";
-    if (word.verdict != Verdict::changed && word.detectable < 1) {
-      fmt::print(out_, "A lasting step of size {:.2f} would have been found.\n", word.detectable);
-    }
-    for (const auto& shift : own(results_.shifts, &Shift::sense)) {
-      fmt::print(out_, "Sense {} is {}: {:.0f}% before {}, and then {:.0f}%.\n", number(shift.sense),
-                 name_of(shift.direction()), 100 * shift.before, results_.epochs[shift.epoch].name, 100 * shift.after);
-    }
-    for (const auto& event : results_.events) {
-      if (results_.senses[event.senses[0]].word == word_) print_event(event);
-    }
-    for (const auto& pair : own(results_.pairs, &Pair::sense)) {
-      fmt::print(out_, "Senses {} and {} cooperate.\n", number(pair.sense), number(pair.other_sense));
-    }
-    const auto forecasts = own(results_.forecasts, &Forecast::sense);
-    if (forecasts.empty()) return;
-    const auto highest = std::ranges::max(forecasts, {}, &Forecast::share);
-    fmt::print(out_, "Forecast for {}: sense {} has {}.\n", results_.next_epoch, number(highest.sense),
-               percent(highest.share, highest.low, highest.high));
+  for (const auto& shift : shifts) {
+    say("Sense {} is {}: {:.0f}% before {}, and then {:.0f}%.", number(shift.sense), name_of(shift.direction()),
+        100 * shift.before, results.epochs[shift.epoch].name, 100 * shift.after);
   }
+  for (const auto& event : events) say("{}", statement_of(*this, event));
+  for (const auto& pair : pairs) say("Senses {} and {} cooperate.", number(pair.sense), number(pair.other_sense));
+  if (forecasts.empty()) return all;
+  const auto highest = std::ranges::max(forecasts, {}, &Forecast::share);
+  say("Forecast for {}: sense {} has {}.", results.next_epoch, number(highest.sense),
+      percent(highest.share, highest.low, highest.high));
+  return all;
+}
 
-  [[nodiscard]] bool has_senses() const { return !senses_.empty(); }
-
- private:
-  void typical_use(std::uint32_t sense) const {
-    auto uses = run_.uses_of(word_);
-    std::erase_if(uses, [&](const TaggedUse& use) { return run_.sense_of(word_, use) != sense; });
-    if (uses.empty()) return;
-    const auto citation = run_.cite(std::ranges::max(uses, {}, &TaggedUse::similarity));
-    fmt::print(out_, "       {}: {}\n", citation.year, citation.marked(50));
-  }
-
-  void print_event(const Event& event) const {
-    const auto [first, second, whole] = event.senses;
-    const auto& epoch = results_.epochs[event.epoch].name;
-    if (second == no_row) {
-      fmt::print(out_, "Sense {} {} {}.\n", number(first),
-                 event.kind == EventKind::birth ? "is born in" : "is gone from", epoch);
-    } else {
-      fmt::print(out_, "Senses {} and {} {} in {}.\n", number(first), number(second),
-                 event.kind == EventKind::split ? "split apart" : "merge", epoch);
+void WordHistory::write_table(std::ostream& out) const {
+  io::write_row(
+      out, {"word", "number", "sense", "label", "epoch", "count", "per_million", "share", "fitted", "low", "high"});
+  for (const auto sense : senses) {
+    const auto& own = results.senses[sense];
+    for (const auto& share : shares_of(sense)) {
+      io::write_row(out, {word.word, number(sense), own.key, own.label, results.epochs[share.epoch].name, share.count,
+                          per_million(share), share.share, share.fitted, share.low, share.high});
     }
   }
-
-  [[nodiscard]] std::ptrdiff_t number(std::uint32_t sense) const {
-    return std::ranges::find(senses_, sense) - senses_.begin() + 1;
+  for (const auto& [sense, share, low, high] : forecasts) {
+    io::write_row(out, {word.word, number(sense), results.senses[sense].key, results.senses[sense].label,
+                        results.next_epoch, "", "", "", share, low, high});
   }
+}
 
-  template <class Row>
-  [[nodiscard]] std::span<const Row> own(const std::vector<Row>& rows, std::uint32_t Row::* sense) const {
-    return std::ranges::equal_range(rows, word_, {}, [&](const Row& row) { return results_.senses[row.*sense].word; });
+void WordHistory::write_json(std::ostream& out) const {
+  using Json = nlohmann::ordered_json;
+  Json all{{"word", word.word},
+           {"status", word.status()},
+           {"verdict", name_of(word.verdict)},
+           {"uses", word.uses},
+           {"score", word.score}};
+  for (const char* list : {"senses", "changes", "shifts", "events", "cooperation", "forecasts"})
+    all[list] = Json::array();
+  const auto key = [&](std::uint32_t sense) { return sense == no_row ? Json{} : Json(results.senses[sense].key); };
+  const auto epoch = [&](std::uint32_t row) { return results.epochs[row].name; };
+  for (const auto sense : senses) {
+    const auto& own = results.senses[sense];
+    auto shares = Json::array();
+    for (const auto& share : shares_of(sense)) {
+      shares.push_back({{"epoch", epoch(share.epoch)},
+                        {"count", share.count},
+                        {"per_million", per_million(share)},
+                        {"share", share.share},
+                        {"fitted", share.fitted},
+                        {"low", share.low},
+                        {"high", share.high}});
+    }
+    all["senses"].push_back(
+        {{"sense", own.key}, {"pos", own.pos}, {"label", own.label}, {"gloss", own.gloss}, {"shares", shares}});
   }
-
-  std::ostream& out_;
-  RunView& run_;
-  const Results& results_;
-  std::uint32_t word_;
-  std::vector<std::uint32_t> senses_;
-};
-
-}  // namespace
-
-void print_history(std::ostream& out, RunView& run, const std::string& word) {
-  const Printer printer{out, run, run.find_word(word)};
-  printer.heading();
-  if (!printer.has_senses()) return;
-  printer.legend();
-  printer.table();
-  printer.findings();
+  for (const auto& own : changes) {
+    all["changes"].push_back({{"epoch", epoch(own.epoch)},
+                              {"old_sense", key(own.old_sense)},
+                              {"new_sense", key(own.new_sense)},
+                              {"kind", results.kind_of(own)},
+                              {"earliest", epoch(own.interval[0])},
+                              {"latest", epoch(own.interval[1])},
+                              {"size", own.size},
+                              {"q", own.q}});
+  }
+  for (const auto& own : shifts) {
+    all["shifts"].push_back({{"epoch", epoch(own.epoch)},
+                             {"sense", key(own.sense)},
+                             {"before", own.before},
+                             {"after", own.after},
+                             {"q", own.q}});
+  }
+  for (const auto& own : events) {
+    all["events"].push_back({{"epoch", epoch(own.epoch)},
+                             {"event", name_of(own.kind)},
+                             {"sense", key(own.senses[0])},
+                             {"other_sense", key(own.senses[1])},
+                             {"q", own.q}});
+  }
+  for (const auto& own : pairs)
+    all["cooperation"].push_back({{"sense", key(own.sense)}, {"other_sense", key(own.other_sense)}, {"q", own.q}});
+  for (const auto& own : forecasts) {
+    all["forecasts"].push_back({{"epoch", results.next_epoch},
+                                {"sense", key(own.sense)},
+                                {"share", own.share},
+                                {"low", own.low},
+                                {"high", own.high}});
+  }
+  out << all.dump(2) << '\n';
 }
 
 }  // namespace sensedrift::query

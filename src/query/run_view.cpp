@@ -1,11 +1,13 @@
 #include "sensedrift/query/run_view.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/progress.hpp"
+#include "sensedrift/base/spelling.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/config/files.hpp"
@@ -45,7 +47,7 @@ void restore(Citation& citation, std::string_view original, const Word& word) {
 
 }  // namespace
 
-std::string Citation::marked(std::size_t context) const {
+Citation Citation::cut_to(std::size_t context) const {
   auto before = std::string_view{sentence}.substr(0, word.begin);
   auto after = std::string_view{sentence}.substr(word.end);
   const bool cut_before = before.size() > context;
@@ -56,8 +58,19 @@ std::string Citation::marked(std::size_t context) const {
     before.remove_prefix(std::min(before.find(' '), before.size()));
   }
   if (cut_after && !unicode::is_unspaced(unicode::last(after))) after = after.substr(0, after.rfind(' ') + 1);
-  return fmt::format("{}{}[[{}]]{}{}", cut_before ? "..." : "", before, word.in(sentence), after,
-                     cut_after ? "..." : "");
+  const auto start = fmt::format("{}{}", cut_before ? "..." : "", before);
+  const auto begin = static_cast<std::uint32_t>(start.size());
+  return {year,
+          document,
+          offset,
+          length,
+          fmt::format("{}{}{}{}", start, word.in(sentence), after, cut_after ? "..." : ""),
+          {begin, begin + word.end - word.begin}};
+}
+
+std::string Citation::marked(std::size_t context) const {
+  auto cut = cut_to(context);
+  return std::move(cut.sentence.insert(cut.word.end, "]]").insert(cut.word.begin, "[["));
 }
 
 std::string standard_spelling(const store::RunFolder& folder, const std::string& word) {
@@ -91,28 +104,12 @@ std::optional<std::uint32_t> RunView::word_named(const std::string& word) const 
 
 std::uint32_t RunView::find_word(const std::string& word) const {
   if (const auto row = word_named(word)) return *row;
-  const auto& words = results_.words;
-  const auto place = std::ranges::lower_bound(words, unicode::fold(trim(word)), {}, &WordSummary::word) - words.begin();
-  std::vector<std::string> near;
-  for (auto other = std::max<std::ptrdiff_t>(place - 2, 0); other < std::min(place + 2, std::ssize(words)); ++other) {
-    near.push_back(words[static_cast<std::size_t>(other)].word);
-  }
+  const std::vector<std::string_view> words(std::from_range,
+                                            results_.words | std::views::transform(&WordSummary::word));
+  const auto near = spelled_like(unicode::fold(trim(word)), words);
   throw InputError{
       fmt::format("\"{}\" is no target of {}.", word, folder_.root().string()),
       fmt::format("The nearest are {}. tables/words.tsv lists all, and --words chooses others.", some_of(near))};
-}
-
-std::vector<std::uint32_t> RunView::senses_of(std::uint32_t word) const {
-  std::vector<std::uint32_t> rows;
-  const auto& own = results_.words[word];
-  for (auto row = own.first_sense; row < own.first_sense + own.sense_count; ++row) {
-    if (!shares_of(row).empty()) rows.push_back(row);
-  }
-  return rows;
-}
-
-std::span<const Share> RunView::shares_of(std::uint32_t sense) const {
-  return std::ranges::equal_range(results_.shares, sense, {}, &Share::sense);
 }
 
 std::vector<TaggedUse> RunView::uses_of(std::uint32_t word) const {

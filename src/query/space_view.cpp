@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "sensedrift/base/error.hpp"
 #include "sensedrift/base/parallel.hpp"
+#include "sensedrift/base/spelling.hpp"
 #include "sensedrift/base/unicode.hpp"
 #include "sensedrift/query/run_view.hpp"
 #include "sensedrift/store/records.hpp"
@@ -101,16 +103,11 @@ std::string SpaceView::find_word(const std::string& word) const {
   if (is_known(trim(word))) return std::string{trim(word)};
   auto standard = standard_spelling(folder_, unicode::fold(trim(word)));
   if (is_known(standard)) return standard;
-  // Of those that share most of its start, the most used.
-  auto alike = split(
+  const auto all = split(
       std::ranges::max_element(vocabularies_, {}, [](const Vocabulary& own) { return own.words.size(); })->words, "\n");
-  std::ranges::stable_sort(alike, std::greater{}, [&](std::string_view other) {
-    return std::ranges::mismatch(other, standard).in1 - other.begin();
-  });
   throw InputError{
       fmt::format("\"{}\" is in no space of {}: it is absent, or too rare.", word, folder_.root().string()),
-      fmt::format("Spelled like it are {}.",
-                  some_of({alike.begin(), alike.begin() + std::min<Index>(std::ssize(alike), 4)}))};
+      fmt::format("Spelled like it are {}.", some_of(spelled_like(standard, all)))};
 }
 
 std::optional<Placed> SpaceView::place(std::size_t epoch, const std::string& word) const {
@@ -121,6 +118,32 @@ std::optional<Placed> SpaceView::place(std::size_t epoch, const std::string& wor
   const auto stored = with_reader(folder_, epoch, [&](store::AlignedReader& reader) { return reader.vectors(row, 1); });
   const Eigen::RowVectorXf vector = rows_of(stored).cast<float>() * stored.scales[0];
   return Placed{counts.empty() ? 0 : counts[row], vector.normalized(), map(vector).normalized()};
+}
+
+InFrame SpaceView::in_frame(std::size_t epoch, std::span<const std::string> wanted) const {
+  constexpr std::size_t most_frequent = 5000;
+  const auto& [text, counts, map] = vocabularies_[epoch];
+  const auto words = split(text, "\n");
+  const auto frequent = std::min({usual_among(counts, words.size()), most_frequent, words.size()});
+  spaces::RowsByWord row_of;
+  for (const auto word : words) row_of.emplace(word, std::ssize(row_of));
+  InFrame found{.frequent = static_cast<Index>(frequent)};
+  auto taken = std::views::iota(Index{0}, found.frequent) | std::ranges::to<std::vector>();
+  for (const auto& word : wanted) {
+    const Index row = row_of.contains(word) ? row_of.at(word) : -1;
+    found.rows.push_back(row < found.frequent ? row : std::ssize(taken));
+    if (row >= found.frequent) taken.push_back(row);
+  }
+  const auto count = static_cast<std::size_t>(std::ranges::max(taken)) + 1;
+  const auto stored =
+      with_reader(folder_, epoch, [&](store::AlignedReader& reader) { return reader.vectors(0, count); });
+  spaces::Vectors own{std::ssize(taken), rows_of(stored).cols()};
+  for (const auto row : taken) {
+    own.row(std::ssize(found.words)) = rows_of(stored).row(row).cast<float>() * array_of(stored.scales)[row];
+    found.words.emplace_back(words[static_cast<std::size_t>(row)]);
+  }
+  found.units = spaces::unit(map(own));
+  return found;
 }
 
 Found SpaceView::search(std::size_t epoch, const Probes& probes, std::size_t most,

@@ -7,7 +7,11 @@
 #include <utility>
 
 #include <fmt/format.h>
+// GCC 16 takes a base class's look at its derived object for a read of uninitialised memory.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
 #include <highfive/highfive.hpp>
+#pragma GCC diagnostic pop
 
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/installation.hpp"

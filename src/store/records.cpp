@@ -188,6 +188,11 @@ void layout(Reader& file, SampledUses& block) {
   samples_layout(file, block);
 }
 
+void layout(Reader& file, SketchedUses& block) {
+  file.table("uses", block.uses, Column{"shard", &Use::shard}, Column{"word", &Use::word},
+             Column{"target", &Use::target}, Column{"sketch", &Use::sketch});
+}
+
 void layout(Reader& file, UsesAndSamples& block) {
   layout(file, block.uses);
   sample_table(file, block.samples);
@@ -320,6 +325,8 @@ constexpr const char* kind<SampledUses> = kind<Block>;
 template <>
 constexpr const char* kind<UsesAndSamples> = kind<Block>;
 template <>
+constexpr const char* kind<SketchedUses> = kind<Block>;
+template <>
 constexpr const char* kind<Induction> = "induced senses";
 template <>
 constexpr const char* kind<Quotes> = "quotes";
@@ -369,6 +376,7 @@ template Coverage read(const fs::path&);
 template std::vector<Use> read(const fs::path&);
 template SampledUses read(const fs::path&);
 template UsesAndSamples read(const fs::path&);
+template SketchedUses read(const fs::path&);
 template Induction read(const fs::path&);
 template Quotes read(const fs::path&);
 template Tags read(const fs::path&);

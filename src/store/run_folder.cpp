@@ -26,7 +26,7 @@ bool is_own_temporary(const fs::path& file) {
   const auto suffix = file.stem().extension().string();
   const auto type = file.stem().stem().extension();
   return file.extension() == AtomicFile::temporary_extension && !suffix.empty() && is_hex(suffix.substr(1), 8) &&
-         (type == Shelf::extension || is_among(type.string(), ".h5 .tsv .toml .json .sha256 .sort"));
+         (type == Shelf::extension || is_among(type.string(), ".h5 .tsv .toml .json .js .css .html .sha256 .sort"));
 }
 
 }  // namespace
@@ -40,8 +40,23 @@ fs::path RunFolder::space(std::uint64_t id) const { return spaces() / (hex(id) +
 fs::path RunFolder::blocks(std::uint64_t made_from) const { return blocks() / hex(made_from); }
 
 std::vector<fs::path> RunFolder::products() const {
-  return {catalog(), documents(), inventory(), text(),   plan(),       senses(),    blocks(), induction(),
-          induced(), tags(),      results(),   spaces(), space_list(), alignment(), tables(), root_ / checksums_name};
+  return {catalog(),
+          documents(),
+          inventory(),
+          text(),
+          plan(),
+          senses(),
+          blocks(),
+          induction(),
+          induced(),
+          tags(),
+          results(),
+          spaces(),
+          space_list(),
+          alignment(),
+          tables(),
+          report(),
+          root_ / checksums_name};
 }
 
 std::vector<fs::path> RunFolder::records() const {
@@ -89,7 +104,7 @@ void RunFolder::keep_only_shards(const std::vector<ShardEntry>& shards) const {
 
 void RunFolder::remove_incomplete_files() const {
   std::vector<fs::path> files{fs::directory_iterator{root_}, {}};
-  for (const auto& folder : {text(), blocks(), spaces(), tables(), scratch()}) {
+  for (const auto& folder : {text(), blocks(), spaces(), tables(), scratch(), report()}) {
     std::ranges::move(files_under(folder, AtomicFile::temporary_extension), std::back_inserter(files));
   }
   // Of the logs only the jobs' own, since `submit` may still be writing when its first job starts.

@@ -73,7 +73,7 @@ void apply_condition(Frame& frame, const Catalog& catalog, std::string_view cond
 /// Values that are too rare to have an effect of their own are taken as one.
 void find_genres(Frame& frame, const Catalog& catalog, const config::Settings& settings) {
   frame.genre_of.assign(frame.epoch_of.size(), 0);
-  const auto usual = io::find_column(column_names(catalog), "genre|register|texttype|category");
+  const auto usual = io::find_column(column_names(catalog), genre_columns);
   if (unicode::fold(settings.control) == "none" || (settings.control.empty() && !usual)) return;
   const auto& column = usual && settings.control.empty() ? catalog.metadata[*usual]
                                                          : column_named(catalog, settings.control, "--control");

@@ -91,7 +91,7 @@ def shuffles(bench: Bench, run: Path) -> Iterator[Path]:
     """The dates of a finished run are dealt anew among its documents, so nothing is tagged again."""
     copy = bench.work / "shuffled"
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(run, copy, ignore=shutil.ignore_patterns("text"))
+    shutil.copytree(run, copy, ignore=shutil.ignore_patterns("text", "report"))
     for turn in range(20):
         with h5py.File(copy / "corpus.h5", "r+") as catalog:
             order = np.random.default_rng([bench.seed, turn]).permutation(len(catalog["documents/name"]))

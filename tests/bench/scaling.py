@@ -7,6 +7,7 @@ The text joins the halves of random real sentences. The encoder is a stand-in th
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ import threading
 import time
 from itertools import pairwise
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 from runs import usage_of
 from scanning import joined_halves, sentences_of
@@ -83,6 +86,17 @@ def time_stage(title: str, folder: Path, *command: object) -> None:
     print(f"{title}\t{seconds:.0f}\t{megabytes:.0f}\t{kept / 1e9:.2f}\t{most / 1e9:.2f}\t{unsaved:.0f}", flush=True)
 
 
+def seconds_to_open(page_file: Path) -> float:
+    """In a browser that is running already, until a search has been answered."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(page_file.as_uri())
+        page.get_by_label("Word").fill("economy")
+        page.get_by_role("link", name="economy", exact=True).wait_for()
+        return time.perf_counter() - start
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, required=True)
@@ -106,7 +120,9 @@ def main() -> None:
             time_stage(f"{share:g}: reduce", run, program, "reduce", "--out", run)
             time_stage(f"{share:g}: verify", run, program, "verify", run)
             if share <= 0.1:
-                time_stage(f"{share:g}: embed as one epoch", run, program, "embed", "--out", run, "--epoch-years", 3000)
+                time_stage(f"{share:g}: embed and align", run, program, "align", "--out", run)
+            time_stage(f"{share:g}: report", run, program, "report", "--out", run)
+            print(f"{share:g}: the report's first page\t{seconds_to_open(run / 'report/index.html'):.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -146,7 +146,7 @@ TEST_F(Word2vec, GivesTheSameBitsOnAnyThreadsAndForTextInAnyOrder) {
 TEST_F(Word2vec, StaysBoundedUnderExtremeSettings) {
   const auto text = text_of(chains(12, 4, 200));
   for (const bool is_cbow : {false, true}) {
-    for (const auto [window, negatives] : {std::pair{50, 50}, {50, 1}, {1, 50}, {10, 15}}) {
+    for (const auto& [window, negatives] : {std::pair{50, 50}, {50, 1}, {1, 50}, {10, 15}}) {
       const Training training{is_cbow, window, negatives, 3, 0};
       EXPECT_LT(trained(text, 16, training).words.rowwise().norm().maxCoeff(), 30) << window << " " << negatives;
     }

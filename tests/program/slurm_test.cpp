@@ -21,7 +21,7 @@ TEST_F(Submit, GivesGpusOnlyToTheJobWithTheEncoder) {
                 "account = 'ling 1'\npartition = 'cpu'\nGPU_Partition = 'gpu'\ngpus-per-node = 4\nnodes = 3\n"
                 "modules = ['cuda/12.9', 'a;b']\nmax-minutes = 10\n");
   const auto all = scripts("--site site.toml");
-  ASSERT_EQ(all.size(), 4);
+  ASSERT_EQ(all.size(), 5);
   for (std::size_t job = 0; const std::string stage : {"scan", "tag", "reduce", "align"}) {
     const auto& script = all[job++];
     EXPECT_THAT(script,
@@ -31,7 +31,7 @@ TEST_F(Submit, GivesGpusOnlyToTheJobWithTheEncoder) {
     EXPECT_THAT(script, HasSubstr(stage == "tag" ? "--partition=gpu" : "--partition=cpu"));
   }
   EXPECT_FALSE(fs::exists(scratch / "run"));
-  EXPECT_THAT(scripts("--site site.toml --induce thesaurus --vectors none"),
+  EXPECT_THAT(scripts("--site site.toml --induce thesaurus --vectors none --report none"),
               ElementsAre(AllOf(HasSubstr("sensedrift induce"), Not(HasSubstr("gres")))));
 }
 

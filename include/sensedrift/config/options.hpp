@@ -16,7 +16,8 @@ enum class Scope : std::uint8_t {
   tagging,  ///< The tags. A run folder remembers it.
   results,  ///< Only what `reduce` makes of the tags. A run folder remembers it.
   spaces,   ///< Only the spaces. A run folder remembers it,
-  frame,    ///< and so it does what only `align` makes of them.
+  frame,    ///< and so it does what only `align` makes of them,
+  report,   ///< and what only the report shows.
   call,     ///< Only this call.
 };
 

@@ -32,6 +32,7 @@ Cost cost_of_tagging(const CorpusSize& size, Study& study, bool on_gpus);
 Cost cost_of_reduce(const CorpusSize& size);
 /// With `align`.
 Cost cost_of_embed(const CorpusSize& size, const config::Settings& settings);
+Cost cost_of_report(const CorpusSize& size);
 Cost cost_of_thesauri(const CorpusSize& size);
 
 }  // namespace sensedrift::pipeline

@@ -21,7 +21,9 @@ struct Citation {
   std::string sentence;
   TextSpan word;
 
-  /// The sentence with the word in [[brackets]], and with at most about `context` bytes on either side of it.
+  /// With at most about `context` bytes on either side of the word, and dots where more are left out.
+  [[nodiscard]] Citation cut_to(std::size_t context) const;
+  /// The sentence of that, with the word in [[brackets]].
   [[nodiscard]] std::string marked(std::size_t context) const;
 };
 
@@ -42,11 +44,6 @@ class RunView {
 
   /// The same, but a word that is no target is an InputError that names some that are spelled like it.
   [[nodiscard]] std::uint32_t find_word(const std::string& word) const;
-
-  /// The rows of a word's senses that have shares.
-  [[nodiscard]] std::vector<std::uint32_t> senses_of(std::uint32_t word) const;
-
-  [[nodiscard]] std::span<const Share> shares_of(std::uint32_t sense) const;
 
   /// Those that count, by time.
   [[nodiscard]] std::vector<TaggedUse> uses_of(std::uint32_t word) const;

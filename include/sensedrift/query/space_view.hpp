@@ -36,6 +36,14 @@ struct Found {
   float axis_spread = 1;
 };
 
+/// Some words of an epoch: first its `frequent` ones, and then any others that were asked for.
+struct InFrame {
+  std::vector<std::string> words;
+  spaces::Vectors units;
+  Eigen::Index frequent = 0;
+  std::vector<Eigen::Index> rows;  ///< Of each word that was asked for; -1 if the epoch lacks it.
+};
+
 /// The aligned spaces of a run.
 class SpaceView {
  public:
@@ -47,6 +55,8 @@ class SpaceView {
   [[nodiscard]] std::string find_word(const std::string& word) const;
 
   [[nodiscard]] std::optional<Placed> place(std::size_t epoch, const std::string& word) const;
+
+  [[nodiscard]] InFrame in_frame(std::size_t epoch, std::span<const std::string> wanted) const;
 
   /// Among the first `among` words of the epoch, or all that are used often enough.
   [[nodiscard]] Found search(std::size_t epoch, const Probes& probes, std::size_t most,

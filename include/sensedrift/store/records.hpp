@@ -24,6 +24,9 @@ constexpr int most_readers = 4;
 
 /// A block whose uses have only their shard, document, target, part of speech and weight.
 struct SampledUses : Block {};
+/// A block's uses, with only their shard, word, target and sketch.
+struct SketchedUses : Block {};
+
 /// A block without its vectors.
 struct UsesAndSamples : Block {};
 

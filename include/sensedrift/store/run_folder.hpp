@@ -40,6 +40,7 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path alignment() const { return root_ / "alignment.h5"; }
   [[nodiscard]] std::filesystem::path tables() const { return root_ / "tables"; }
 
+  [[nodiscard]] std::filesystem::path report() const { return root_ / "report"; }
   [[nodiscard]] std::filesystem::path shard(const ShardEntry& shard) const;
   [[nodiscard]] std::filesystem::path space(std::uint64_t id) const;
 
