@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pandas
 from playwright.sync_api import expect, sync_playwright
 
-MARKUP = '<img src="http://example.invalid/x" onerror="alert(1)"></script>'
+MARKUP = '<svg onload="alert(1)"></script>'
 
 
 def listed(page):
@@ -43,7 +43,7 @@ def table(page, run):
     assert listed(page) == ["plant"]
     page.goto((run / "report/index.html").as_uri())
     page.get_by_role("button", name="Word").click()
-    assert listed(page) == ["bank", "plant", "saw", "कल", "数字"]
+    assert listed(page) == ["bank", "plant", "sing", "कल", "数字"]
     page.get_by_role("button", name="Word").click()
     assert listed(page)[0] == "数字"
     changes = pandas.read_csv(io.BytesIO(download(page, "#changes", "Table")), sep="\t", index_col="epoch")
@@ -115,7 +115,7 @@ def text(page, run):
         page.get_by_role("link", name=word).click()
         expect(page.locator("mark").first).to_have_text(word)
         expect(page.locator("[data-role=t]")).to_contain_text(quoted)
-        assert page.locator("main img").count() == 0
+        assert page.locator("[onload]").count() == 0
     page.goto((run / "report/word.html").as_uri() + "?word=plan<b>")
     expect(page.locator("#summary")).to_contain_text("plant")
 

@@ -17,14 +17,14 @@ class Report : public ::testing::Test {
  protected:
   Report() {
     write_tiny_model(scratch / "model");
-    const std::string markup = R"html(<img src="http://example.invalid/x" onerror="alert(1)"></script>)html";
+    const std::string markup = R"html(<svg onload="alert(1)"></script>)html";
     const std::string green = "The plant grows in the garden.", steel = "Our plant makes steel for cars.";
     scratch.write("own.csv", fmt::format("word\tpos\tgloss\texample\nplant\tnoun\t{}\t{}\nplant\tnoun\ta factory\t{}\n"
-                                         "bank\tnoun\ta shore\tThe bank is wide.\nsaw\tverb\tto cut\tThey saw wood.\n",
+                                         "bank\tnoun\ta shore\tThe bank is wide.\nsing\tverb\tto make music\tThey sing songs.\n",
                                          markup, green, steel));
     std::string texts = "year\tgenre\ttext\n";
     for (int document = 0; document < 24; ++document) {
-      texts += fmt::format("{}\t{}\tThe bank is {} wide. They saw wood. Say वह कल now. Say 数字 now.",
+      texts += fmt::format("{}\t{}\tThe bank is {} wide. They sing songs. Say वह कल now. Say 数字 now.",
                            1900 + document / 4 * 10, document % 2 == 0 ? "news" : "fiction", markup);
       for (int use = 0; use < 20; ++use) texts += " " + (use < (document < 12 ? 2 : 17) ? steel : green);
       texts += '\n';
@@ -32,7 +32,7 @@ class Report : public ::testing::Test {
     scratch.write("texts.tsv", texts);
     for (const int year : {1900, 1950}) write_space(year);
     run("sensedrift run --corpus texts.tsv --out run --model model --inventory own.csv --repeats keep --spaces spaces"
-        " --words plant,bank,saw,कल,数字");
+        " --words plant,bank,sing,कल,数字");
   }
 
   void write_space(int year) const {
@@ -104,7 +104,7 @@ TEST_F(Report, WithoutTextHasNoSentenceAndStaysSo) {
 }
 
 TEST_F(Report, InTheTerminalIsTheSameAsTextTsvAndJson) {
-  EXPECT_THAT(run("sensedrift show run plant"), AllOf(HasSubstr("1900        80  ██████████████████████▒▒▒"),
+  EXPECT_THAT(run("sensedrift show run plant"), AllOf(HasSubstr("1900        80  ███████████████████████▒▒"),
                                                       HasSubstr("1950        80  ████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒")));
   const auto history = nlohmann::json::parse(run("sensedrift show run plant --as json"));
   EXPECT_EQ(history.at("changes").at(0).at("epoch"), "1930");
@@ -113,7 +113,7 @@ TEST_F(Report, InTheTerminalIsTheSameAsTextTsvAndJson) {
 
   const auto uses = nlohmann::json::parse(run("sensedrift uses run bank --as json --limit 0"));
   EXPECT_EQ(uses.size(), 24);
-  EXPECT_THAT(uses.at(0).at("after").get<std::string>(), StartsWith(" is <img src=\"http"));
+  EXPECT_THAT(uses.at(0).at("after").get<std::string>(), StartsWith(" is <svg onload="));
   const auto text = run("sensedrift uses run plant --as text");
   for (const auto line : split(text, "\n")) EXPECT_EQ(line.find("[[plant]]"), 45);
   EXPECT_THAT(shell(scratch.path(), "sensedrift plot run slant").err, HasSubstr("The nearest are plant,"));
