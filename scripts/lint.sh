@@ -24,10 +24,21 @@ tsc --project web
 echo "clang-tidy"
 compiler=$build/environment/bin/g++
 gcc_folder=$(dirname "$("$compiler" -print-libgcc-file-name)")
-tidy=(clang-tidy --quiet "--extra-arg=--sysroot=$("$compiler" -print-sysroot)")
+headers=("--sysroot=$("$compiler" -print-sysroot)")
 for folder in "$gcc_folder"/include/c++{,/"$("$compiler" -dumpmachine)"} "$build/environment/include"; do
-  tidy+=("--extra-arg=-isystem$folder")
+  headers+=("-isystem$folder")
 done
+# Parsing the same headers again and the analyser's deep mode would each take a third of the time.
+tidy=(clang-tidy --quiet "${headers[@]/#/--extra-arg=}" --extra-arg={-Xclang,-analyzer-config,-Xclang,mode=shallow})
+alike=(-O3 -fPIC -pthread -fno-openmp -DNDEBUG -DFMT_SHARED)
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+precompile() {
+  clang-22 "${headers[@]}" "${alike[@]}" -std=c++23 -fpch-instantiate-templates -xc++-header scripts/lint-headers.hpp "$@"
+}
+precompile -o "$scratch/code.pch" &
+precompile -o "$scratch/tests.pch" -DFOR_TESTS
+wait
 # A file is checked again only if it, a header, the checks or the build have changed since it passed.
 shared=$({
   readlink "$build/environment"
@@ -46,11 +57,13 @@ check() {
   fi
 }
 
-failed=$(mktemp -u)
+failed=$scratch/failed
 while read -r -d '' file; do
   while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n; done
   if grep -qF "/$file\"" "$build/compile_commands.json"; then
-    check "$file" -p "$build" &
+    parsed=code
+    [[ $file != tests/* ]] || parsed=tests
+    check "$file" -p "$build" "${alike[@]/#/--extra-arg=}" --extra-arg={-include-pch,"$scratch/$parsed.pch"} &
   else
     echo "$file is not built here (it needs nvcc), so it is not checked"
   fi
@@ -62,8 +75,5 @@ if [[ -x $nvcc ]]; then
     check "$file" -- -xcuda "--cuda-path=${nvcc%/bin/nvcc}" --cuda-host-only -Wno-unknown-cuda-version -std=c++20 -Isrc
   done < <(files '*.cu')
 fi
-if [[ -e $failed ]]; then
-  rm "$failed"
-  exit 1
-fi
+[[ ! -e $failed ]] || exit 1
 echo "all clean"

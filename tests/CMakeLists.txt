@@ -14,6 +14,7 @@ function(add_tests name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_support ${ARGN})
+  target_compile_options(${name} PRIVATE -O1) # optimising a test takes longer than it saves
   add_dependencies(${name} sensedrift)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 endfunction()

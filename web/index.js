@@ -64,6 +64,7 @@ function sorted(rows, { sort, search }) {
 function rowFor({ word, curve, verdict, best, others, score, uses }) {
   const drawing = make("td", "curve");
   drawing.innerHTML = curve;
+  drawing.ariaHidden = "true";
   const more = others > 0 ? make("span", "faint", ` and ${others} more`) : "";
   const q = best?.q ?? null;
   return make(

@@ -152,7 +152,7 @@ void print_status(std::ostream& out, const store::RunFolder& folder) {
       fs::exists(folder.spaces()) && !fs::exists(folder.plan()) && !fs::exists(folder.results());
   if (!is_only_spaces) print_sense_stages(out, folder, settings);
   if (settings.has_spaces() && (!settings.corpus.empty() || !settings.spaces.empty())) print_space_stages(out, folder);
-  if (settings.values["report"] != "none") print_stage(out, "report", fs::exists(folder.report() / "index.html"));
+  if (settings.values["report"] != "none") print_stage(out, "report", fs::exists(folder.report() / "data/contents.js"));
   print_last_job(out, folder);
   print_queue(out, folder);
 }

@@ -158,8 +158,8 @@ Genres::Genres(const Catalog& catalog, const Results& results, const std::string
   for (const auto [document, value, epoch] : std::views::zip(catalog.documents, own.rows, results.epoch_of_document)) {
     const auto genre = static_cast<std::uint32_t>(std::ranges::find(largest, value) - largest.begin());
     of_document.push_back(genre < names.size() && epoch != no_epoch ? genre : no_row);
-    if (of_document.back() != no_row)
-      words[genre * results.epochs.size() + epoch] += static_cast<double>(document.words);
+    if (of_document.back() == no_row) continue;
+    words[genre * results.epochs.size() + epoch] += static_cast<double>(document.words);
   }
 }
 

@@ -202,13 +202,16 @@ std::string history_figure(const WordHistory& history, Measure measure) { return
 std::string small_curves(const WordHistory& history) {
   if (!history.word.has_trend()) return {};
   const auto& epochs = history.results.epochs;
-  const Axes axes{{2, 2}, {116, 28}, {epochs.front().time, 0}, {epochs.back().time, 1}};
+  const Axes axes{{3, 3}, {234, 58}, {epochs.front().time, 0}, {epochs.back().time, 1}};
   const Palette palette{history};
   Svg svg;
   for (const auto sense : palette.drawn() | std::views::reverse) {
-    if (is_major(history, sense)) svg.line(curve_of(history, sense, axes, &Share::fitted), palette.colour(sense), 1.6);
+    if (!is_major(history, sense)) continue;
+    auto curve = curve_of(history, sense, axes, &Share::fitted);
+    for (auto& point : curve) point = {std::round(point.x), std::round(point.y)};  // the first page has thousands
+    svg.line(curve, palette.colour(sense), 3);
   }
-  return svg.finish(32, "The trends of its senses", 120);
+  return svg.finish_bare({240, 64});
 }
 
 }  // namespace sensedrift::report

@@ -140,6 +140,10 @@ std::string Svg::finish(double height, std::string_view description, double widt
       width, std::lround(height), escaped(description), body_);
 }
 
+std::string Svg::finish_bare(Point size) const {
+  return fmt::format(R"(<svg viewBox="0 0 {} {}">{}</svg>)", size.x, size.y, body_);
+}
+
 double round_top(double value) {
   if (value <= 0 || std::isnan(value)) return 1;
   const double unit = std::pow(10, std::floor(std::log10(value)));

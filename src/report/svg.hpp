@@ -49,6 +49,8 @@ class Svg {
   void time_axis(const Axes& axes, std::span<const Epoch> epochs);
 
   [[nodiscard]] std::string finish(double height, std::string_view description, double width = figure_width) const;
+  /// For use within a page, which gives it its size.
+  [[nodiscard]] std::string finish_bare(Point size) const;
 
  private:
   std::string body_;

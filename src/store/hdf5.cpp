@@ -1,8 +1,8 @@
 #include "sensedrift/store/hdf5.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
-#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -163,7 +163,13 @@ struct Writer::File {
   fs::path path;
   AtomicFile atomic{path};
   std::optional<h5::File> handle;
-  std::set<std::string> names;
+
+  struct Array {
+    Chunking chunking;
+    std::size_t whole_rows = 0;  ///< In chunks that are full.
+    std::string rest;            ///< The last chunk is written again when more is appended.
+  };
+  std::map<std::string, Array> arrays;
 
   void with_library(const auto& work) {
     const auto lock = enter_library();
@@ -176,11 +182,13 @@ struct Writer::File {
   }
 
   void append(const std::string& name, const auto& make_type, const void* data, std::size_t rows,
-              const Chunking& chunking) {
-    const bool is_new = names.insert(name).second;
-    const std::string_view bytes{static_cast<const char*>(data), rows * chunking.row_bytes};
-    const auto chunks =
-        is_new && chunking.is_compressed ? compress_chunks(bytes, chunking) : std::vector<std::string>{};
+              const Chunking& first_chunking) {
+    const auto [entry, is_new] = arrays.try_emplace(name, first_chunking);
+    auto& own = entry->second;
+    const auto& chunking = own.chunking;
+    std::string_view bytes{static_cast<const char*>(data), rows * chunking.row_bytes};
+    if (!own.rest.empty()) bytes = own.rest.append(bytes);
+    const auto chunks = chunking.is_compressed ? compress_chunks(bytes, chunking) : std::vector<std::string>{};
     with_library([&](h5::File& file) {
       const auto type = make_type();
       auto array = is_new ? create_array(file, name, type, chunking) : file.getDataSet(name);
@@ -188,7 +196,7 @@ struct Writer::File {
       array.resize(shape_of(first + rows, chunking.width));
       bool is_written = true;
       for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
-        const std::array<hsize_t, 2> start{chunk * chunking.chunk_rows, 0};
+        const std::array<hsize_t, 2> start{own.whole_rows + chunk * chunking.chunk_rows, 0};
         is_written &= H5Dwrite_chunk(array.getId(), H5P_DEFAULT, 0, start.data(), chunks[chunk].size(),
                                      chunks[chunk].data()) >= 0;
       }
@@ -198,6 +206,10 @@ struct Writer::File {
       }
       if (!is_written) throw h5::DataSetException{"The array " + name + " was not written."};
     });
+    if (!chunking.is_compressed) return;
+    const auto whole = bytes.size() - bytes.size() % (chunking.chunk_rows * chunking.row_bytes);
+    own.whole_rows += whole / chunking.row_bytes;
+    own.rest = std::string{bytes.substr(whole)};
   }
 };
 

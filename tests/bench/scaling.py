@@ -1,7 +1,7 @@
 """Times the stages on a corpus of COHA's shape and on a tenth of it. It needs 65 GB of disk.
 
-The text joins the halves of random real sentences. The encoder is a stand-in that is 768 wide and costs nothing, so
-`tag` takes what a GPU would leave to its host.
+The text is real passages in which a third of the words are drawn anew, so that it has no reprints. The encoder is a
+stand-in that is 768 wide and costs nothing, so `tag` takes what a GPU would leave to its host.
 """
 
 import argparse
@@ -16,10 +16,12 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+import h5py
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 from runs import usage_of
-from scanning import joined_halves, sentences_of
+from scanning import sentences_of
 
 WORDS, DOCUMENTS, DECADES = 400_000_000, 100_000, 20
 GENRES = ("fic", "mag", "news", "nf")
@@ -27,15 +29,18 @@ GENRES = ("fic", "mag", "news", "nf")
 
 def write_corpus(folder: Path, real: Path, share: float) -> None:
     """The last decade has 25 times the text of the first, and a few documents are whole books."""
-    chance, sentences = random.Random(1), sentences_of(real)
-    sentence_words = sum(len(text.split()) for text in sentences) / len(sentences)
+    chance, dice = random.Random(1), np.random.default_rng(1)
+    words = np.array(" ".join(sentences_of(real)).split(), dtype=object)
     lengths = [chance.lognormvariate(0, 1.5) for _ in range(round(DOCUMENTS * share))]
-    scale = WORDS * share / sentence_words / sum(lengths)
+    scale = WORDS * share / sum(lengths)
     decades = chance.choices(range(DECADES), [1 + 24 * at / (DECADES - 1) for at in range(DECADES)], k=len(lengths))
     folder.mkdir()
     for number, (length, decade) in enumerate(zip(lengths, decades, strict=True)):
         name = f"{chance.choice(GENRES)}_{1810 + 10 * decade + chance.randrange(10)}_{number}.txt"
-        text = " ".join(joined_halves(chance, sentences, max(round(length * scale), 1)))
+        places = chance.randrange(len(words)) + np.arange(max(round(length * scale), 20))
+        is_new = dice.random(len(places)) < 1 / 3
+        places[is_new] = dice.integers(len(words), size=is_new.sum())
+        text = " ".join(words[places % len(words)].tolist())
         (folder / name).write_text(f"@@{number}\n\n{text}")
 
 
@@ -86,6 +91,12 @@ def time_stage(title: str, folder: Path, *command: object) -> None:
     print(f"{title}\t{seconds:.0f}\t{megabytes:.0f}\t{kept / 1e9:.2f}\t{most / 1e9:.2f}\t{unsaved:.0f}", flush=True)
 
 
+def size_of(run: Path) -> str:
+    with h5py.File(run / "plan.h5") as plan, h5py.File(run / "tags.h5") as tags:
+        words, pieces = plan["years/words"][:].sum(), plan["years/pieces"][:].sum()
+        return f"{words:,} words, {pieces:,} pieces in them, {len(tags['uses/sense']):,} uses"
+
+
 def seconds_to_open(page_file: Path) -> float:
     """In a browser that is running already, until a search has been answered."""
     with sync_playwright() as playwright:
@@ -118,11 +129,13 @@ def main() -> None:
             usage_of(program, "senses", "--out", run)
             time_stage(f"{share:g}: tag", run, options.programs / "tag_with", run, "nothing")
             time_stage(f"{share:g}: reduce", run, program, "reduce", "--out", run)
+            print(f"{share:g}: {size_of(run)}", flush=True)
             time_stage(f"{share:g}: verify", run, program, "verify", run)
             if share <= 0.1:
                 time_stage(f"{share:g}: embed and align", run, program, "align", "--out", run)
             time_stage(f"{share:g}: report", run, program, "report", "--out", run)
-            print(f"{share:g}: the report's first page\t{seconds_to_open(run / 'report/index.html'):.2f}", flush=True)
+            times = "\t".join(f"{seconds_to_open(run / 'report/index.html'):.2f}" for _ in range(3))
+            print(f"{share:g}: the report's first page, three times\t{times}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Times `sensedrift scan`, the whole process, on large corpora in several formats and languages.
 
-Each corpus is made by joining the halves of random sentences of a real one, so that nothing in it is a reprint.
+Each corpus is made by joining the halves of random sentences of a real one. Halves recur, so part of it counts as
+reprints, which are cut into words like the rest but not stored.
 """
 
 import argparse
@@ -31,19 +32,18 @@ def sentences_of(archive: Path) -> list[str]:
     return [part.strip() for text in texts for part in re.split(r"(?<=[.?!]) |(?<=。)|\n", text) if len(part) > 20]
 
 
-def joined_halves(chance: random.Random, sentences: list[str], count: int) -> list[str]:
+def documents(sentences: list[str], megabytes: int, size: int) -> Documents:
+    chance = random.Random(1)
+
     def middle(sentence: str) -> int:
         return max(sentence.find(" ", len(sentence) // 2), len(sentence) // 2)
 
-    pairs = zip(chance.choices(sentences, k=count), chance.choices(sentences, k=count))
-    return [first[: middle(first)] + second[middle(second) :] for first, second in pairs]
-
-
-def documents(sentences: list[str], megabytes: int, size: int) -> Documents:
-    chance = random.Random(1)
     for _ in range(megabytes * 1_000_000 // (size * sum(len(text.encode()) for text in sentences) // len(sentences))):
-        text = joined_halves(chance, sentences, size)
-        yield chance.randrange(1810, 2010), text
+        pairs = zip(chance.choices(sentences, k=size), chance.choices(sentences, k=size))
+        yield (
+            chance.randrange(1810, 2010),
+            [first[: middle(first)] + second[middle(second) :] for first, second in pairs],
+        )
 
 
 def write_files(folder: Path, source: Documents) -> None:
