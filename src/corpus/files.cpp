@@ -19,7 +19,7 @@ constexpr std::string_view note_names = "read_me license licence copying changel
 constexpr std::string_view other_extensions =
     ".bak .css .db .doc .docx .dtd .epub .gif .h5 .htm .html .ini .ipynb .jpeg .jpg .js .log .odd .odt .pdf .png .py "
     ".r "
-    ".rng .rtf .sh .tif .tiff .toml .xsd .xsl .yaml .yml";
+    ".rng .rtf .sh .sha256 .tif .tiff .toml .xsd .xsl .yaml .yml";
 
 bool is_hidden(std::string_view part) {
   return part.starts_with('.') || part.starts_with("~$") || part.ends_with('~') || part == "__macosx";

@@ -5,7 +5,7 @@
 
 #include "sensedrift/records/plan.hpp"
 
-// Times are for a core half as fast as Zen 5, and for an H100.
+// Times are for a core between Zen 3 and Zen 5. That of a GPU is assumed for an H100, and not measured.
 namespace sensedrift::pipeline {
 namespace {
 
@@ -19,7 +19,7 @@ Cost cost_of_scan(const CorpusSize& size) {
           .rank_bytes = 1e9 + 0.3 * size.words,
           .thread_bytes = 100e6,
           .kept_bytes = 7 * size.words,
-          .scratch_bytes = 10 * size.words};
+          .scratch_bytes = 12 * size.words};
 }
 
 Cost cost_of_tagging(const CorpusSize& size, Study& study, bool on_gpus) {
@@ -46,7 +46,7 @@ Cost cost_of_reduce(const CorpusSize& size) {
           .serial_seconds = 10 + size.uses / 1.5e6,
           .rank_bytes = 1.5e9 + 250 * std::max(share_of_commonest, 1 / size.targets) * size.uses,
           .thread_bytes = 100e6,
-          .kept_bytes = 25 * size.uses,
+          .kept_bytes = 10 * size.uses,
           .scratch_bytes = 150 * size.uses};
 }
 

@@ -43,7 +43,9 @@ class Labeller {
       };
       if (middle.x < half.x || middle.x + half.x > figure_width || std::ranges::any_of(taken_, overlaps)) continue;
       taken_.push_back({middle, half});
-      return svg_.text({middle.x, middle.y + 4}, text, fmt::format("{}{}", centred, more), colour);
+      // It starts at its point, since its true width is not known.
+      const auto anchor = side.x > 0 ? "" : side.x < 0 ? flush_right : centred;
+      return svg_.text({place.x + 8 * side.x, middle.y + 4}, text, fmt::format("{}{}", anchor, more), colour);
     }
   }
 
@@ -73,8 +75,8 @@ Figure map_figure(const query::WordHistory& history, const Evidence& evidence) {
                       std::ranges::to<std::vector>();
   const auto& epochs = history.results.epochs;
   const auto [first, last] = std::ranges::minmax(picks | std::views::transform(&Pick::epoch));
-  const auto turn =
-      history.changes.empty() ? (first + last + 1) / 2 : std::ranges::max(history.changes, {}, &Change::size).epoch;
+  auto turn = history.events.empty() ? (first + last + 1) / 2 : history.events.front().epoch;
+  if (!history.changes.empty()) turn = std::ranges::max(history.changes, {}, &Change::size).epoch;
   const bool is_divided = turn > first && turn <= last;
   const Palette palette{history};
   Svg svg;

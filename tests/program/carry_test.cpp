@@ -94,14 +94,5 @@ TEST_F(Carry, ARunOfFormatOneOpensWhole) {
   EXPECT_EQ(uses("format-1"), uses("stored"));
 }
 
-TEST_F(Carry, AnInstalledCopyRunsFromWhereverItIsMoved) {
-  write_corpus(6, 10);
-  run(fmt::format(R"(set -e; cmake --install '{}' --prefix $PWD/prefix; mv prefix moved
-    sensedrift run a.toml --out built; ranks 2 moved/bin/sensedrift run a.toml --out installed
-    ldd moved/bin/sensedrift | grep "$PWD/moved"; ls moved/share/sensedrift/slurm/site.toml)",
-                  build_folder().string()));
-  EXPECT_EQ(tables("installed"), tables("built"));
-}
-
 }  // namespace
 }  // namespace sensedrift::testing

@@ -1,6 +1,4 @@
-#include "sensedrift/base/installation.hpp"
 #include "sensedrift/base/progress.hpp"
-#include "sensedrift/store/logs.hpp"
 #include "study_fixture.hpp"
 
 namespace sensedrift::testing {
@@ -20,9 +18,9 @@ class Faults : public TinyStudy {
       "sensedrift run a.toml --words blorp,bank,plant,see --passes 40 --save-every 1";
 };
 
-// SENSEDRIFT_TEST_KILLS=200 is the full test. A run is killed again and again, until it finishes.
+// A run is killed again and again, until it finishes.
 TEST_F(Faults, KillsAtRandomMomentsChangeNoTable) {
-  const int wanted = parse_number<int>(environment_variable("SENSEDRIFT_TEST_KILLS").value_or("")).value_or(20);
+  const int wanted = is_thorough() ? 200 : 20;
   write_corpus(24, 300, "blorp");
   run(fmt::format("{} --out warm", all_stages));
   const Stopwatch clock;

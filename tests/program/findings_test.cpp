@@ -167,7 +167,7 @@ TEST(EvalChange, RanksADwugFolderAndAFinishedRun) {
               HasSubstr("spearman\t1.000\n"));
   EXPECT_TRUE(fs::is_empty(scratch / "t"));
   succeed(scratch.path(), "ranks 2 sensedrift eval change d --out run --inventory none");
-  EXPECT_THAT(tables_of(scratch / "run").at("words.tsv"), HasSubstr("bank\tno senses\t24\t2\t"));
+  EXPECT_THAT(tables_of(scratch / "run").at("words.tsv"), HasSubstr("bank\tfitted\t24\t2\t"));
   for (const char* ratings : {"Ratings;\r\n\r\nWord;Mean\r\nBank;0,1\r\nshore;1,5\r\nedge;3\r\nother;2\r\n",
                               "bank_nn\t0.1\nshore_nn\t1.5\nedge_nn\t3\nother\t2\n"}) {
     scratch.write("ratings.csv", ratings);
@@ -180,7 +180,7 @@ TEST_F(TinyStudy, AListedWordThatTheCorpusHasAsALemmaIsNotTakenForAForm) {
   scratch.write("1900.conllu", "1\tdamp\tdamp\tNOUN\t_\t_\t_\t_\t_\t_\n");
   scratch.write("lemmas.tsv", "form\tlemma\ndamp\tdampe\n");
   run("sensedrift run --corpus 1900.conllu --model model --inventory none --lemmas lemmas.tsv --words damp --out run");
-  EXPECT_THAT(tables("run").at("words.tsv"), HasSubstr("damp\tno senses\t1\t"));
+  EXPECT_THAT(tables("run").at("words.tsv"), HasSubstr("damp\tone epoch\t1\t"));
 }
 
 }  // namespace

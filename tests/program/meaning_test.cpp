@@ -93,11 +93,16 @@ TEST(EvalWsd, BeatsTheFirstSenseOnTextThatPeopleTagged) {
   const auto sets = test_data("gold/wsd.tar.xz");
   if (sets.empty()) GTEST_SKIP() << "no SENSEDRIFT_TEST_DATA";
   const Scratch scratch;
-  const auto out = succeed(scratch.path(), "tar -xf '" + sets.string() +
-                                               "' && sensedrift eval wsd raganato/semeval2007.{data.xml,gold.key.txt}");
+  succeed(scratch.path(), "tar -xf '" + sets.string() + "'");
+  if (!is_thorough()) {
+    succeed(scratch.path(), R"(cd raganato; sed -i '/<text id="d00[12]"/,/<\/text>/d; /^d00[12]/d' semeval2007.*)");
+  }
+  const auto out = succeed(scratch.path(), "sensedrift eval wsd raganato/semeval2007.{data.xml,gold.key.txt}");
   std::map<std::string, double> scores;
   for (const auto& row : parse_table("name\tvalue\n" + out)) scores[row.at("name")] = std::stod(row.at("value"));
-  EXPECT_EQ(scores.at("instances"), 455);
+  EXPECT_EQ(scores.at("instances"), is_thorough() ? 455 : 111);
+  EXPECT_GT(scores.at("f1"), scores.at("f1_first_sense") + 5);
+  if (!is_thorough()) return;
   EXPECT_NEAR(scores.at("f1_first_sense"), 55.2, 0.05);  // as published by Raganato et al. 2017
   EXPECT_GT(scores.at("f1"), 66);
   EXPECT_GT(scores.at("f1_own_pos"), 65);

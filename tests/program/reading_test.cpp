@@ -82,10 +82,10 @@ TEST_F(Reading, TheSameTextInEveryFormatGivesTheSameTables) {
   for (const std::string format :
        {"listed", "coha", "wlp", "conllu", "vertical", "json", "csv", "semeval", "tei", "hansard", "parlparse"}) {
     run(fmt::format("cmake -E tar czf {0}.tgz {0} && sensedrift run a.toml --corpus {0}.tgz --out run-{0}", format));
-    EXPECT_EQ(tables("run-" + format), tables("run-text")) << format;
+    EXPECT_EQ(tables_but_proposals("run-" + format), tables_but_proposals("run-text")) << format;
   }
   run("gzip -r word-tag && sensedrift run a.toml --corpus word-tag --format word-tag --out run-tags");
-  EXPECT_EQ(tables("run-tags"), tables("run-text"));
+  EXPECT_EQ(tables_but_proposals("run-tags"), tables_but_proposals("run-text"));
 }
 
 TEST_F(Reading, ACorpusOwnLemmasAndTagsAreUsed) {

@@ -13,7 +13,7 @@ TEST_F(Stages, OneByOneGiveWhatRunGives) {
   run("sensedrift scan a.toml --out run && mv c gone && sensedrift senses --out run && sensedrift tag --out run");
   run("sensedrift embed --out run && rm -r model run/text && mv run moved");
   run("sensedrift align --out moved && sensedrift reduce --out moved");
-  EXPECT_EQ(tables("moved"), tables("whole"));
+  EXPECT_EQ(tables_but_proposals("moved"), tables_but_proposals("whole"));
   EXPECT_THAT(attempt("sensedrift show moved bank").out, HasSubstr("bank%"));
   EXPECT_THAT(refusal("sensedrift uses moved bank"), HasSubstr("has no sentences"));
 }
@@ -45,7 +45,7 @@ TEST_F(Stages, WithOtherWordsOrDocumentsGiveWhatAFreshRunGives) {
 TEST_F(Stages, GiveTheSameTablesFromAnArchive) {
   run("sensedrift run a.toml --out run && cmake -E tar cf c.zip --format=zip $(ls -r c/*) && sensedrift run a.toml "
       "--out zip --corpus c.zip");
-  EXPECT_EQ(tables("zip"), tables("run"));
+  EXPECT_EQ(tables_but_proposals("zip"), tables_but_proposals("run"));
 }
 
 TEST_F(Stages, RefuseADoubledOrDamagedBlockAndMendIt) {
@@ -71,7 +71,7 @@ TEST_F(Stages, RefuseADoubledOrDamagedBlockAndMendIt) {
 
 TEST_F(Stages, ReportWhatIsAbsentByName) {
   scratch.write("c/1930.txt", "A zebra and a blorp.");
-  const auto log = run("sensedrift run a.toml --out run --words banks,giraffe,zebra,blorp,plants");
+  const auto log = run("sensedrift run a.toml --out run --words banks,giraffe,zebra,blorp,plants --induce none");
   EXPECT_THAT(log, AllOf(HasSubstr("Absent from the corpus: giraffe"), HasSubstr("without a trend: zebra"),
                          HasSubstr("their own: blorp"), HasSubstr("Epochs without text: 1910, 1920"),
                          HasSubstr("\"plants\" is a form of \"plant\"")));
@@ -206,17 +206,18 @@ TEST_F(Stages, RefuseBadInputWithStatusTwoAndLoseNothing) {
 }
 
 TEST_F(Stages, EachHaveHelpWithAnExample) {
-  for (const std::string command :
-       {"", "run", "scan", "senses", "tag", "reduce", "read", "identify", "show", "uses", "fetch", "eval"}) {
+  for (const std::string command : {"", "run", "scan", "senses", "tag", "reduce", "read", "identify", "show", "uses",
+                                    "fetch", "eval", "report", "plot", "submit", "status", "verify", "share"}) {
     EXPECT_THAT(succeed(".", "sensedrift " + command + " --help"),
                 AllOf(HasSubstr("Example:\n"), HasSubstr("usage: sensedrift " + command)));
   }
 }
 
 TEST_F(Stages, RunFromAnInstalledCopyThatWasMoved) {
-  run(fmt::format(
-      "cmake --install '{}' --prefix first && mv first second && second/bin/sensedrift run a.toml --out installed",
-      build_folder().string()));
+  run(
+      fmt::format("cmake --install '{}' --prefix first && mv first second && ranks 2 second/bin/sensedrift run a.toml "
+                  "--out installed",
+                  build_folder().string()));
   run("sensedrift run a.toml --out run");
   EXPECT_EQ(tables("installed"), tables("run"));
   EXPECT_FALSE(fs::is_symlink(scratch / "second/share/sensedrift/inventory"));

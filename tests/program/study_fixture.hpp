@@ -50,6 +50,13 @@ class TinyStudy : public ::testing::Test {
   [[nodiscard]] std::map<std::string, std::string> tables(const std::string& run) const {
     return tables_of(scratch / run);
   }
+  /// The proposals name their documents, and need the text.
+  [[nodiscard]] std::map<std::string, std::string> tables_but_proposals(const std::string& run) const {
+    auto all = tables(run);
+    all.erase("new-senses.tsv");
+    return all;
+  }
+
   [[nodiscard]] std::vector<fs::path> blocks(const std::string& run) const {
     return files_under(scratch / run / "blocks", ".h5");
   }

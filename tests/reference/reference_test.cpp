@@ -1,4 +1,6 @@
 // Compares with Hugging Face's libraries, NumPy and h5py, through reference.py.
+#include <ranges>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -105,7 +107,8 @@ TEST_P(Models, PiecesOfAllSharedCorpora) {
                                         {"eltec-eng", ""},
                                         {"zh-work-reports", "--language zh"},
                                         {"hi-premchand", "--language hi --metadata dates.csv"}}) {
-    expect_same_pieces(model, sentences_of(test_data(fmt::format("corpora/{}.tar.xz", corpus)), options));
+    const auto all = sentences_of(test_data(fmt::format("corpora/{}.tar.xz", corpus)), options);
+    expect_same_pieces(model, all | std::views::stride(is_thorough() ? 1 : 10) | std::ranges::to<std::vector>());
   }
 }
 

@@ -27,6 +27,8 @@ fs::path test_data(const std::string& name) {
   return folder ? fs::path{*folder} / name : fs::path{};
 }
 
+bool is_thorough() { return environment_variable("SENSEDRIFT_TEST_THOROUGH").has_value(); }
+
 const inventory::Inventory& wordnet() {
   static const auto folder = data_folder() / "inventory";
   static const inventory::Inventory inventory{{&folder, 1}, Language{}, folder};

@@ -39,6 +39,9 @@ fs::path build_folder();
 /// A file of SENSEDRIFT_TEST_DATA; empty if that is not set.
 fs::path test_data(const std::string& name);
 
+/// With SENSEDRIFT_TEST_THOROUGH, the few long tests take all their data, and not a part.
+bool is_thorough();
+
 using Options = std::map<std::string, std::string>;
 
 /// Paths start from `folder`.
