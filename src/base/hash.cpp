@@ -22,7 +22,7 @@ Hasher& Hasher::add_file(const std::filesystem::path& file) {
 
 std::vector<std::size_t> order_by_hash(std::size_t count, const std::function<std::uint64_t(std::size_t)>& hash) {
   std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::vector<std::uint64_t> hashes(count);
   std::ranges::transform(order, hashes.begin(), hash);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return hashes[index]; });

@@ -96,7 +96,7 @@ class Tei final : public XmlFormat {
       out_.text(" ");
     }
     has_space_ = text.ends_with(' ');
-    ends_in_hyphen_ = std::u32string_view{U"-¬⸗\u00AD"}.find(unicode::last(solid)) != std::u32string_view::npos;
+    ends_in_hyphen_ = std::u32string_view{U"-¬⸗\u00AD"}.contains(unicode::last(solid));
     joins_ = false;
     out_.text(solid);
   }

@@ -61,7 +61,7 @@ class Partition {
   void prune(std::span<const Circumstances> uses) {
     const auto fewest = std::clamp<std::size_t>(uses.size() / 50, 4, 15);
     std::vector<Index> all(uses.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     // Where one source has most of the word, there is nothing to compare it with.
     const bool has_many_sources = 2 * from_one_source(all, uses) < uses.size();
     const auto is_weak = [&](const std::vector<Index>& rows) {

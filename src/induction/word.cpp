@@ -229,7 +229,7 @@ void label(Block& block, const Induction& induction) {
         Points::Map(centroids[use.target].data(), static_cast<Index>(count), static_cast<Index>(width)) *
         unit_vector(std::span{block.vectors}.subspan(row * width, width)).transpose();
     std::vector<std::uint16_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint16_t sense) { return cosines[sense]; });
     for (std::size_t place = 0; place < std::min(count, most_candidates); ++place) {
       use.candidates.at(place) = order[place];

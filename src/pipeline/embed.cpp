@@ -97,7 +97,7 @@ class Embedding {
   SpaceList run() {
     const auto& settings = study_.settings();
     std::vector<std::size_t> all(source_.epochs.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     const bool counts = settings.vectors == config::Vectors::cooccurrence;
     if (counts) {
       source_.prepare(all);

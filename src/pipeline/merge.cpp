@@ -60,7 +60,7 @@ std::vector<JudgedWord> judge_bucket(const Merge& merge, const ranks::Crew& crew
   for (std::size_t word = 0; word < targets; ++word) uses[word].reserve(merge.survey.uses[first_target + word]);
   crew.for_each_row<Use>(sorted, bucket, [&](const Use& use) { uses[use.target - first_target].push_back(use); });
   std::vector<std::size_t> order(targets);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, std::greater{}, [&](std::size_t word) { return uses[word].size(); });
   std::vector<JudgedWord> judged(targets);
   parallel_for(targets, merge.threads, [&](std::size_t turn) {

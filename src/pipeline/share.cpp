@@ -48,8 +48,9 @@ std::vector<fs::path> files_without_text(const store::RunFolder& folder) {
   // The error of a job that failed may quote the corpus.
   for (const auto& log : store::JobLog::all_in(folder)) {
     const auto record = log.record();
-    if (record && record->state != JobState::failed)
+    if (record && record->state != JobState::failed) {
       std::ranges::move(log.files(record->ranks), std::back_inserter(files));
+    }
   }
   return files;
 }

@@ -132,8 +132,9 @@ void print_queue(std::ostream& out, const store::RunFolder& folder) {
     auto state = slurm::state_of(id);
     const bool has_finished = states.contains(id) && states[id] == JobState::finished;
     const bool has_failed = state.empty() && !has_finished && fs::exists(log);
-    if (state.empty())
+    if (state.empty()) {
       state = has_finished ? "finished" : has_failed ? "did not finish; " + log.string() : "never started";
+    }
     fmt::print(out, "{:>10}  {:<8}{}\n", id, name, state);
     if (!has_failed) continue;
     const auto text = read_file(log);

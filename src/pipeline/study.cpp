@@ -202,10 +202,10 @@ std::uint64_t Study::lexicon_hash() {
     for (const auto& file : {settings_.lemmas, published_lemmas()}) {
       if (!file.empty()) hasher.add_file(file);
     }
-    lexicon_hash_ = hasher.value();
     hashes_["inventory"] = hex(inventory().hash());
     hashes_["language"] = hex(language().hash);
     hashes_["lexicon"] = hex(hasher.value());
+    lexicon_hash_ = hasher.value();
   }
   return *lexicon_hash_;
 }

@@ -49,7 +49,7 @@ std::vector<Genre> genres_of(const Scanned& scanned) {
     words[column->rows[row]] += static_cast<double>(catalog.documents[row].words);
   }
   std::vector<std::size_t> order(words.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t value) { return words[value]; });
   std::vector<Genre> genres;
   std::vector<std::size_t> place(words.size());
@@ -129,7 +129,7 @@ void print_estimate(std::ostream& out, Study& study, const Plan& plan) {
   constexpr std::size_t sampled_shards = 12;
   constexpr std::size_t sampled_sentences = 60;
   std::vector<std::uint32_t> targets(plan.targets.size());
-  std::iota(targets.begin(), targets.end(), 0);
+  std::ranges::iota(targets, 0);
   const senses::Finder finder{plan, targets, study.language(),
                               [&](std::string_view lemma) { return study.inventory().count_senses(lemma) > 0; }};
   double all_words = 0;

@@ -199,7 +199,7 @@ void induce_by_thesaurus(Study& study, ranks::World& world) {
   if (made_from == 0) return any_crew.clear();
   auto crew = any_crew.resuming([&] { return made_from; });
   std::vector<std::size_t> epochs(source.epochs.size());
-  std::iota(epochs.begin(), epochs.end(), 0);
+  std::ranges::iota(epochs, 0);
   world.on_each([&] { study.language(); });
   source.prepare(epochs);
   const auto words = find_senses(study, crew, source);

@@ -94,7 +94,7 @@ class WordJudge {
       if (use.right != no_sense && use.right != use.sense) ++uses[use.right];
     }
     std::vector<std::size_t> order(senses_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{}, [&](std::size_t sense) { return uses[sense]; });
     std::vector<SenseSummary> rows(groups_.size());
     for (const auto index : order) {

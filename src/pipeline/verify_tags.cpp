@@ -55,7 +55,7 @@ Uses stored_uses(const store::Survey& survey, const std::set<std::uint32_t>& sha
 
 Uses tag_again(Study& study, const Tagged& tagged, const std::set<std::uint32_t>& shards) {
   std::vector<std::uint32_t> targets(tagged.plan.targets.size());
-  std::iota(targets.begin(), targets.end(), 0);
+  std::ranges::iota(targets, 0);
   const senses::Tagger tagger{tagged.plan, targets, tagged.table, study.language(), study.embedder()};
   Progress progress{"Tagging again", shards.size()};
   Uses uses;

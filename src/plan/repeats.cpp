@@ -75,7 +75,7 @@ struct RoughText {
         in_word = false;
         line_ends += character == '\n' ? 1 : 0;
         after_stop |= line_ends > (section.layout.wrapped ? 1 : 0) ||
-                      std::u32string_view{U".!?।。！？\u2029"}.find(character) != std::u32string_view::npos;
+                      std::u32string_view{U".!?।。！？\u2029"}.contains(character);
       }
     }
     is_unspaced = 2 * unspaced > words.size();

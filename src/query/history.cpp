@@ -140,8 +140,9 @@ void WordHistory::write_json(std::ostream& out) const {
            {"verdict", name_of(word.verdict)},
            {"uses", word.uses},
            {"score", word.score}};
-  for (const char* list : {"senses", "changes", "shifts", "events", "cooperation", "forecasts"})
+  for (const char* list : {"senses", "changes", "shifts", "events", "cooperation", "forecasts"}) {
     all[list] = Json::array();
+  }
   const auto key = [&](std::uint32_t sense) { return sense == no_row ? Json{} : Json(results.senses[sense].key); };
   const auto epoch = [&](std::uint32_t row) { return results.epochs[row].name; };
   for (const auto sense : senses) {
@@ -183,8 +184,9 @@ void WordHistory::write_json(std::ostream& out) const {
                              {"other_sense", key(own.senses[1])},
                              {"q", own.q}});
   }
-  for (const auto& own : pairs)
+  for (const auto& own : pairs) {
     all["cooperation"].push_back({{"sense", key(own.sense)}, {"other_sense", key(own.other_sense)}, {"q", own.q}});
+  }
   for (const auto& own : forecasts) {
     all["forecasts"].push_back({{"epoch", results.next_epoch},
                                 {"sense", key(own.sense)},

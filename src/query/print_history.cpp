@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include <fmt/ostream.h>
 #include <fmt/ranges.h>
@@ -59,7 +60,7 @@ void print_epochs(std::ostream& out, const WordHistory& history) {
   std::size_t place = 0;  // among the epochs of this word
   const auto first = history.shares_of(history.senses.front());
   for (const auto [row, epoch] : std::views::enumerate(history.results.epochs)) {
-    if (place == first.size() || first[place].epoch != row) {
+    if (place == first.size() || std::cmp_not_equal(first[place].epoch, row)) {
       fmt::print(out, "{:<6} {:>7}\n", epoch.name, epoch.words == 0 ? "no text" : "absent");
       continue;
     }

@@ -43,7 +43,7 @@ Eigen::MatrixXf products(const RoundedVectors& vectors, const spaces::Vectors& p
 std::vector<Neighbour> nearest(const Eigen::ArrayXf& cosines, std::span<const std::string_view> words,
                                std::size_t most) {
   std::vector<Index> rows(static_cast<std::size_t>(cosines.size()));
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   const auto best = std::span{rows}.first(std::min(most, rows.size()));
   std::ranges::partial_sort(rows, rows.begin() + std::ssize(best), {},
                             [&](Index row) { return std::pair{-cosines[row], row}; });

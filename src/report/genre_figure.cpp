@@ -40,8 +40,9 @@ std::string genre_figure(const query::WordHistory& history, const Genres& genres
   double highest = 0;
   for (std::size_t genre = 0; genre < genres.names.size() && !is_share; ++genre) {
     for (const auto sense : palette.drawn()) {
-      for (const auto& cell : cells_of(history, genres, evidence, genre, sense))
+      for (const auto& cell : cells_of(history, genres, evidence, genre, sense)) {
         highest = std::max(highest, cell.per_million);
+      }
     }
   }
   Svg svg;

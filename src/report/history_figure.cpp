@@ -49,8 +49,9 @@ class HistoryPlot {
     svg_.title(history_.word.word);
     svg_.value_axis(axes_, is_share_ ? "share of its uses" : "uses per million words", is_share_ ? "%" : "");
     mark_findings();
-    for (const auto sense : palette_.drawn() | std::views::reverse)
+    for (const auto sense : palette_.drawn() | std::views::reverse) {
       is_share_ ? draw_trend(sense) : draw_frequency(sense);
+    }
     if (is_share_) mark_cooperation();
     if (has_forecast_) draw_forecasts();
     for (const auto sense : palette_.drawn() | std::views::reverse) draw_points(sense);
@@ -132,8 +133,9 @@ class HistoryPlot {
     std::vector<std::size_t> taken;
     for (const auto& pair : history_.pairs) {
       if (!std::ranges::contains(palette_.drawn(), pair.sense) ||
-          !std::ranges::contains(palette_.drawn(), pair.other_sense))
+          !std::ranges::contains(palette_.drawn(), pair.other_sense)) {
         continue;
+      }
       const auto one = curve_of(history_, pair.sense, axes_, &Share::fitted),
                  other = curve_of(history_, pair.other_sense, axes_, &Share::fitted);
       const auto depth = [&](std::size_t at) {

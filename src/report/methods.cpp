@@ -28,8 +28,9 @@ std::map<std::string, std::string> settings_of(const config::Values& values) {
   std::map<std::string, std::string> settings;
   for (const auto& option : config::options()) {
     const auto value = values[option.name];
-    if (option.scope != config::Scope::call && !value.empty())
+    if (option.scope != config::Scope::call && !value.empty()) {
       settings[std::string{option.name}] = without_folders(value);
+    }
   }
   if (settings.contains("periods") || settings.contains("epoch-months")) settings.erase("epoch-years");
   return settings;
@@ -48,8 +49,9 @@ Record record_of(const Request& request) {
     if (!record) continue;
     all.versions.insert(record->version);
     for (const auto& [name, hash] : record->hashes) all.hashes[name] = hash;
-    if (const auto rank = log.rank(0); rank && rank->pieces > 0)
+    if (const auto rank = log.rank(0); rank && rank->pieces > 0) {
       all.devices.insert(rank->device + " on " + rank->processor);
+    }
   }
   if (!request.device.empty()) all.devices.insert(request.device);
   for (const auto& [name, hash] : request.hashes) all.hashes[name] = hash;

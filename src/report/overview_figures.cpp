@@ -45,8 +45,9 @@ Figure stacked_bars(std::span<const Epoch> epochs, const std::string& title, std
   Point legend{axes.corner.x, axes.bottom() + 42};
   for (const auto& series : all) {
     for (const auto [epoch, value, sum] : std::views::zip(epochs, series.values, sums)) {
-      if (value > 0)
+      if (value > 0) {
         svg.box(axes(epoch.time - 0.4 * step, sum), axes(epoch.time + 0.4 * step, sum + value), series.colour);
+      }
       sum += value;
     }
     svg.box({legend.x, legend.y - 10}, {legend.x + 11, legend.y + 1}, series.colour);

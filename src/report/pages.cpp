@@ -50,8 +50,9 @@ json findings_of(const WordHistory& history) {
   for (const auto& own : history.events) {
     add(name_of(own.kind), own.epoch, own.shares[1] - own.shares[0], own.q, own.senses[0], history.name(own.senses[0]));
   }
-  for (const auto& own : history.shifts)
+  for (const auto& own : history.shifts) {
     add(name_of(own.direction()), own.epoch, own.after - own.before, own.q, own.sense, history.name(own.sense));
+  }
   return all;
 }
 

@@ -49,8 +49,9 @@ double Palette::draw_legend(Svg& svg, double top, std::string note) const {
              shortened((own.pos.empty() ? "" : "(" + own.pos + ") ") + text, figure_width - left - 60));
     top += line_height;
   }
-  if (const auto rest = history_.senses.size() - drawn_.size(); rest > 0)
+  if (const auto rest = history_.senses.size() - drawn_.size(); rest > 0) {
     note += " Not drawn: " + count_of(rest, "rarer sense") + ".";
+  }
   svg.text({left, top + 2}, note, small, faint_ink);
   return top + 14;
 }

@@ -82,7 +82,7 @@ Figure map_figure(const query::WordHistory& history, const Evidence& evidence) {
   Svg svg;
   svg.title("Uses of " + history.word.word);
   std::array<Axes, 2> panels;
-  for (std::size_t side = 0; side < (is_divided ? 2 : 1); ++side) {
+  for (std::size_t side = 0; side < (is_divided ? 2U : 1U); ++side) {
     const auto& axes = panels.at(side) =
         fitted_axes({20 + 366.0 * static_cast<double>(side), 56}, {is_divided ? 354.0 : 720.0, 290}, places, {12, 12});
     svg.box(axes.corner, {axes.right(), axes.bottom()}, "#f5f5f5");
@@ -135,8 +135,9 @@ Figure path_figure(const query::Path& path, const Alignment& alignment) {
     svg.marks({&place, 1}, style, of_epochs.at(style), "#fff");
     labels.add(place, shortened(own.word, 140), of_epochs.at(style));
   }
-  for (std::size_t at = 1; at + 1 < steps.size(); ++at)
+  for (std::size_t at = 1; at + 1 < steps.size(); ++at) {
     labels.add(steps[at], alignment.spaces[path.steps[at].epoch].name, faint_ink);
+  }
   Point legend{26, axes.bottom() + 20};
   for (const auto& [style, epoch] : {std::pair{0UZ, first}, {2, path.steps[steps.size() / 2].epoch}, {1, last}}) {
     if (style == 2 && epoch == last) continue;

@@ -117,8 +117,9 @@ void write_report(const Request& request) {
   const bool with_text = request.settings.values["report"] == "full" && fs::exists(folder.text());
   const auto stamp = stamp_of(folder, with_text);
   if (!request.is_anew && fs::exists(first_page(folder)) && fs::exists(contents_file(folder)) &&
-      read_file(contents_file(folder)).starts_with(stamp))
+      read_file(contents_file(folder)).starts_with(stamp)) {
     return;
+  }
   remove_data(folder);
   const auto material = material_of(request, with_text);
   const auto words =

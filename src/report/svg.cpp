@@ -167,7 +167,8 @@ double width_of(std::string_view text) {
 std::string shortened(std::string_view text, double width) {
   for (std::size_t at = 0; at < text.size();) {
     const auto start = text.substr(0, at);
-    if ((width -= width_of(unicode::next(text, at))) >= 0) continue;
+    width -= width_of(unicode::next(text, at));
+    if (width >= 0) continue;
     const auto space = start.rfind(' ');
     return std::string{start.substr(0, space > start.size() / 2 ? space : start.size())} + "…";
   }

@@ -30,7 +30,7 @@ void keep_highest(auto& all, std::size_t most, const auto& key) {
 std::vector<std::size_t> whisper(const std::vector<std::vector<Related>>& links) {
   constexpr int most_rounds = 20;
   std::vector<std::size_t> labels(links.size());
-  std::iota(labels.begin(), labels.end(), 0);
+  std::ranges::iota(labels, 0);
   std::vector<float> votes(links.size());
   bool has_changed = true;
   for (int round = 0; round < most_rounds && std::exchange(has_changed, false); ++round) {

@@ -183,8 +183,8 @@ struct Writer::File {
 
   void append(const std::string& name, const auto& make_type, const void* data, std::size_t rows,
               const Chunking& first_chunking) {
-    const auto [entry, is_new] = arrays.try_emplace(name, first_chunking);
-    auto& own = entry->second;
+    const bool is_new = !arrays.contains(name);
+    auto& own = arrays.try_emplace(name, first_chunking).first->second;
     const auto& chunking = own.chunking;
     std::string_view bytes{static_cast<const char*>(data), rows * chunking.row_bytes};
     if (!own.rest.empty()) bytes = own.rest.append(bytes);

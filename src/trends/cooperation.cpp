@@ -71,7 +71,7 @@ std::vector<TestedPair> find_pairs(const History& history, std::span<const std::
 
 void join_families(std::span<Pair> pairs, const History& history) {
   std::vector<std::uint32_t> family(history.evidence.senses.size());
-  std::iota(family.begin(), family.end(), 0);
+  std::ranges::iota(family, 0);
   for (const auto& pair : pairs) {
     const auto [kept, joined] = std::minmax({family[pair.sense], family[pair.other_sense]});
     std::ranges::replace(family, joined, kept);

@@ -136,7 +136,7 @@ class Reporter {
 
 void rank_by_size(std::vector<Change>& changes) {
   std::vector<Change*> order(changes.size());
-  std::iota(order.begin(), order.end(), changes.data());
+  std::ranges::iota(order, changes.data());
   std::ranges::stable_sort(order, std::greater{}, &Change::size);
   for (std::uint32_t rank = 0; auto* change : order) change->rank = ++rank;
 }

@@ -19,7 +19,7 @@ import planting
 from runs import call, table
 
 Row = dict[str, str]
-Figures = Iterator[tuple[str, float]]
+Figures = Iterator[tuple[str, float | np.floating]]
 Matrix = npt.NDArray[np.float64]
 DECADES = list(range(1810, 2010, 10))
 

@@ -114,7 +114,8 @@ TEST_F(Word2vec, GoesOnFromItsLastLegToTheSameBits) {
   std::uint64_t read = 0, most_at_once = 0, limit = 12'000;
   const auto advance = [&](std::uint64_t words) {
     most_at_once = std::max(most_at_once, words);
-    if ((read += words) > limit) throw std::runtime_error{"killed"};
+    read += words;
+    if (read > limit) throw std::runtime_error{"killed"};
   };
   const auto attempt = [&](int threads) {
     return train(starting_weights(text, 300, 1), text, text.passages, training, threads, {advance, &shelf, "epoch"});

@@ -19,9 +19,10 @@ class Report : public ::testing::Test {
     write_tiny_model(scratch / "model");
     const std::string markup = R"html(<svg onload="alert(1)"></script>)html";
     const std::string green = "The plant grows in the garden.", steel = "Our plant makes steel for cars.";
-    scratch.write("own.csv", fmt::format("word\tpos\tgloss\texample\nplant\tnoun\t{}\t{}\nplant\tnoun\ta factory\t{}\n"
-                                         "bank\tnoun\ta shore\tThe bank is wide.\nsing\tverb\tto make music\tThey sing songs.\n",
-                                         markup, green, steel));
+    scratch.write("own.csv",
+                  fmt::format("word\tpos\tgloss\texample\nplant\tnoun\t{}\t{}\nplant\tnoun\ta factory\t{}\n"
+                              "bank\tnoun\ta shore\tThe bank is wide.\nsing\tverb\tto make music\tThey sing songs.\n",
+                              markup, green, steel));
     std::string texts = "year\tgenre\ttext\n";
     for (int document = 0; document < 24; ++document) {
       texts += fmt::format("{}\t{}\tThe bank is {} wide. They sing songs. Say वह कल now. Say 数字 now.",
@@ -50,9 +51,9 @@ class Report : public ::testing::Test {
     scratch.write(fmt::format("spaces/{}.txt", year), "201 12\n" + text);
   }
 
-  std::string run(const std::string& command) const {
+  std::string run(const std::string& command) const {  // NOLINT(modernize-use-nodiscard)
     return succeed(scratch.path(), command);
-  }  // NOLINT(modernize-use-nodiscard)
+  }
 
   Scratch scratch;
 };

@@ -46,7 +46,7 @@ class Crew {
   [[nodiscard]] const Shelf& shelf() const { return shelf_; }
 
   template <class Make>
-  auto from_first(const Make& make) const {
+  [[nodiscard]] auto from_first(const Make& make) const {
     return ranks::from_first(world_, make);
   }
 
