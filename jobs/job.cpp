@@ -26,7 +26,7 @@ fs::path shortest_path(const pipeline::Study& study) {
 
 void update_report(pipeline::Study& study, Report asked) {
   const auto folder = study.folder();
-  if (asked == Report::anew) study.remember_settings();
+  study.remember_settings();  // a stage that was up to date has not, and a forgotten no-text would leak sentences
   if (study.settings().values["report"] == "none") return report::remove_report(folder);
   if (asked == Report::renewed_if_there && !fs::exists(report::first_page(folder))) return;
   const auto own = vitals();

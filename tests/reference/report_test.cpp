@@ -104,6 +104,11 @@ TEST_F(Report, WithoutTextHasNoSentenceAndStaysSo) {
   EXPECT_EQ(run("sensedrift run --out run --report none >&2; find run/report -type f"), "run/report/data/mine.js\n");
 }
 
+TEST_F(Report, StaysWithoutTextAfterAStageThatHadNothingToDo) {
+  run("sensedrift reduce --out run --report no-text && sensedrift reduce --out run --epoch-years 30");
+  EXPECT_EQ(shell(scratch.path(), "grep -rq 'steel for cars' run/report").status, 1);
+}
+
 TEST_F(Report, InTheTerminalIsTheSameAsTextTsvAndJson) {
   EXPECT_THAT(run("sensedrift show run plant"), AllOf(HasSubstr("1900        80  ███████████████████████▒▒"),
                                                       HasSubstr("1950        80  ████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒")));
