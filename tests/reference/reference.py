@@ -108,6 +108,32 @@ def workbooks(folder):
     return ["a.xlsx", "b.xlsx", "c.xlsx", "d.ods"]
 
 
+def merged_workbooks(folder):
+    """The first two documents share a date, and the middle two a genre."""
+    import openpyxl
+    from odf import opendocument, table, text
+
+    rows = [["date", "file", "genre"], [1850, "a", None], [None, "b", "news"], [1900, "c", None], [1950, "d", None]]
+    book = openpyxl.Workbook()
+    for row in [[], *rows]:
+        book.active.append(row)
+    for cells in ("A3:A4", "C4:C5"):
+        book.active.merge_cells(cells)
+    book.save(f"{folder}/a.xlsx")
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="a")
+    for number, row in enumerate(rows):
+        sheet.addElement(cells := table.TableRow())
+        for column, value in enumerate(row):
+            if (number, column) in ((2, 0), (3, 2)):
+                cells.addElement(table.CoveredTableCell())
+                continue
+            cells.addElement(cell := table.TableCell(numberrowsspanned=2 if value in (1850, "news") else 1))
+            cell.addElement(text.P(text=str(value or "")))
+    book.spreadsheet.addElement(sheet)
+    book.save(f"{folder}/b.ods")
+    return ["a.xlsx", "b.ods"]
+
+
 def changes(file):
     """The paper's changes of dominant sense."""
     words = defaultdict(lambda: defaultdict(dict))
@@ -172,6 +198,6 @@ def files(run):
 
 
 if __name__ == "__main__":
-    questions = (pieces, vectors, marked, large_model, workbooks, changes, spaces, files)
+    questions = (pieces, vectors, marked, large_model, workbooks, merged_workbooks, changes, spaces, files)
     answer = {function.__name__: function for function in questions}[sys.argv[1]]
     json.dump(answer(json.load(sys.stdin)), sys.stdout)

@@ -165,6 +165,16 @@ TEST_F(Reference, WorkbooksOfOtherProgramsAreRead) {
   }
 }
 
+TEST_F(Reference, MergedCellsCountInEachOfTheirRows) {
+  for (const std::string name : {"a", "b", "c", "d"}) scratch.write("c/" + name + ".txt", "One bank.");
+  for (const std::string name : ask("merged_workbooks", scratch.path())) {
+    succeed(scratch.path(), "rm -rf run; sensedrift scan --corpus c --out run --words bank --metadata " + name);
+    EXPECT_EQ(succeed(scratch.path(), "cut -f 2,5 run/documents.tsv"),
+              "date\tgenre\n1850\t\n1850\tnews\n1900\tnews\n1950\t\n")
+        << name;
+  }
+}
+
 TEST_F(Reference, CohaCountsGiveThePapersRulesFigures) {
   const auto counts = test_data("counts/coha-sense-counts.tsv.xz");
   if (counts.empty()) GTEST_SKIP() << "no SENSEDRIFT_TEST_DATA";
