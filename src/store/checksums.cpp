@@ -1,5 +1,6 @@
 #include "sensedrift/store/checksums.hpp"
 
+#include <fstream>
 #include <map>
 #include <mutex>
 
@@ -43,9 +44,14 @@ void list(const fs::path& file, const std::string& checksum) {
 }  // namespace
 
 void write_listed(const fs::path& file, const std::function<void(std::ostream&)>& write) {
-  keep_if_intact(file);
-  write_file(file, write);
-  list(file, digest_of(file));
+  AtomicFile atomic{file};
+  std::ofstream stream{atomic.temporary(), std::ios::binary};
+  if (stream) write(stream);
+  close(stream, file);
+  // A kill between these leaves no table at all, and so none that seems to be edited.
+  if (keep_if_intact(file)) fs::remove(file);
+  list(file, digest_of(atomic.temporary()));
+  atomic.commit();
 }
 
 void remove_listed(const fs::path& file) {
