@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Raise it when the same blocks and settings give other results.
-constexpr int revision = 9;
+constexpr int revision = 10;
 
 /// The first is for all documents that count; the others are for the values of the --split column.
 std::vector<trends::Findings> findings_for(const Catalog& catalog, const trends::Timeline& timeline,

@@ -124,7 +124,9 @@ void add_phrases(Plan& plan, const Census& census, const inventory::Inventory& i
     }
   }
   for (const auto& expression : language.expressions) {
-    if (with_fixed && has_target(expression)) plan.phrases.push_back({expression, Pos::expression});
+    for (const auto& spelling : maker.spellings({expression, Pos::verb})) {  // only a verb at its start has forms
+      if (with_fixed && has_target(spelling)) plan.phrases.push_back({spelling, Pos::expression});
+    }
   }
   std::ranges::stable_sort(plan.readings, {}, &FormReading::form);
 }

@@ -24,18 +24,15 @@ std::string without_folders(const std::string& value) {
   return fmt::format("{}", fmt::join(split(value, "\n") | std::views::transform(name_of), ", "));
 }
 
-/// A later `align` may have changed settings that the results were made with.
-std::map<std::string, std::string> settings_of(const config::Values& values,
-                                               std::map<std::string, std::string> reduced_with) {
-  const bool has_results = !reduced_with.empty();
+std::map<std::string, std::string> settings_of(const config::Values& values, const Results& results) {
   std::map<std::string, std::string> settings;
   for (const auto& option : config::options()) {
-    const auto value = has_results && option.scope == config::Scope::results ? reduced_with[std::string{option.name}]
-                                                                             : values[option.name];
-    if (option.scope != config::Scope::call && !value.empty()) {
-      settings[std::string{option.name}] = without_folders(value);
-    }
+    if (option.scope != config::Scope::call) settings[std::string{option.name}] = values[option.name];
   }
+  // A later `align` may have changed those that the results were made with.
+  for (const auto& own : results.settings) settings[own.substr(0, own.find('='))] = own.substr(own.find('=') + 1);
+  std::erase_if(settings, [](const auto& own) { return own.second.empty(); });
+  for (auto& [name, value] : settings) value = without_folders(value);
   if (settings.contains("periods") || settings.contains("epoch-months")) settings.erase("epoch-years");
   return settings;
 }
@@ -43,7 +40,6 @@ std::map<std::string, std::string> settings_of(const config::Values& values,
 struct Record {
   std::set<std::string> versions, devices;
   std::map<std::string, std::string> hashes;
-  std::map<std::string, std::string> reduced_with;  ///< The settings of the last job that made results.
 };
 
 /// Of all jobs in the run folder.
@@ -53,9 +49,6 @@ Record record_of(const Request& request) {
     const auto record = log.record();
     if (!record) continue;
     all.versions.insert(record->version);
-    if (is_among(record->command, "run reduce induce") && record->state != JobState::failed) {
-      all.reduced_with = record->settings;
-    }
     for (const auto& [name, hash] : record->hashes) all.hashes[name] = hash;
     if (const auto rank = log.rank(0); rank && rank->pieces > 0) {
       all.devices.insert(rank->device + " on " + rank->processor);
@@ -80,8 +73,8 @@ Date span_of(const Material& material) {
 
 json methods_data(const Material& material, const Request& request) {
   const auto& results = material.results;
-  const auto [versions, devices, hashes, reduced_with] = record_of(request);
-  auto settings = settings_of(request.settings.values, reduced_with);
+  const auto [versions, devices, hashes] = record_of(request);
+  auto settings = settings_of(request.settings.values, results);
   const auto span = span_of(material);
   const auto sum = [&](double Epoch::* member) {
     const double all = std::ranges::fold_left(results.epochs | std::views::transform(member), 0.0, std::plus{});
@@ -104,8 +97,7 @@ json methods_data(const Material& material, const Request& request) {
       {"model", without_folders(request.model)},
       {"dictionary",
        settings.contains("inventory") && settings["inventory"] != "wordnet" ? settings["inventory"] : "WordNet 3.0"},
-      {"rate", fmt::format("{:g}%", 100 * (results.is_tested() ? results.false_discovery_rate
-                                                               : request.settings.false_discovery_rate))},
+      {"rate", fmt::format("{:g}%", 100 * std::stod(settings["fdr"]))},
       {"devices", fmt::format("{}", fmt::join(devices, "; "))},
       {"tagged", when(is_tagged)},
       {"counted", when(!is_tagged && !by_thesaurus && !results.senses.empty())},

@@ -30,7 +30,10 @@ float likeness(const Meaning& first, const Meaning& second) {
   const bool are_defined = !first.definition.empty() && !second.definition.empty();
   const float by_definition = are_defined ? maths::dot(first.definition, second.definition) : by_use;
   const bool is_same_topic = one.sense.pos != Pos::noun || one.topic == other.topic;  // verbs' topics say little
-  return (by_use + by_definition) / 2 + (is_same_topic ? 0.1F : 0);
+  const float alike = (by_use + by_definition) / 2 + (is_same_topic ? 0.1F : 0);
+  // The act and the result of a "decision" are both also a determination and a conclusion.
+  const auto is_shared = [&](const std::string& word) { return std::ranges::contains(other.synonyms, word); };
+  return std::ranges::count_if(one.synonyms, is_shared) >= 3 ? std::max(alike, least_likeness_of_nouns) : alike;
 }
 
 }  // namespace

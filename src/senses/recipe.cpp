@@ -8,7 +8,7 @@
 namespace sensedrift::senses {
 
 std::uint64_t Recipe::hash() const {
-  constexpr int revision = 7;  // raise it when the code makes other vectors or tags, so that no cache serves old ones
+  constexpr int revision = 8;  // raise it when the code makes other vectors or tags, so that no cache serves old ones
   return hash_of(revision, layers.first, layers.last, standardise, add_full_stops, all_sources, most_examples,
                  most_tagged_uses);
 }

@@ -319,6 +319,12 @@ void Reader::attribute(const std::string& name, std::string& value) {
   value.erase(std::min(value.find('\0'), value.size()));
 }
 
+bool Reader::has(const std::string& name) {
+  bool exists = false;
+  file_->with_library([&](const h5::File& file) { exists = file.exist(name); });
+  return exists;
+}
+
 std::size_t Reader::count(const std::string& name) {
   std::size_t elements = 0;
   file_->with_library([&](const h5::File& file) {

@@ -274,6 +274,7 @@ void layout(auto& file, Is<Results> auto& results) {
   file.attribute("false_discovery_rate", results.false_discovery_rate);
   file.attribute("least_confidence", results.least_confidence);
   file.attribute("next_epoch", results.next_epoch);
+  if (file.has("settings")) file.array("settings", results.settings);
   layout(file, results.shards);
   file.array("epoch_of_document", results.epoch_of_document);
   file.table("epochs", results.epochs, Column{"name", &Epoch::name}, Column{"first_day", &Epoch::first_day},

@@ -76,18 +76,22 @@ class Reporter {
   void add_changes() {
     for (const Reign* before = nullptr; const auto& reign : found_.reigns) {
       if (!standards_.changes.accepts(reign.p)) continue;
-      if (before != nullptr && before->sense != reign.sense) {
-        auto& change = results_.changes.emplace_back(change_between(history_, *before, reign));
-        change.q = q_of(standards_.changes, std::max(before->p, reign.p));
-        leaders_.insert(leaders_.end(), {change.old_sense, change.new_sense});
-        for (auto* sense : {&change.old_sense, &change.new_sense}) *sense = row_of(*sense);
-        for (auto* epoch : {&change.epoch, &change.interval.front(), &change.interval.back()}) {
-          *epoch = epoch_of(*epoch);
-        }
-        word_.verdict = Verdict::changed;
-      }
+      if (before != nullptr && before->sense != reign.sense) add_change(*before, reign);
       before = &reign;
     }
+  }
+
+  void add_change(const Reign& before, const Reign& after) {
+    auto change = change_between(history_, before, after);
+    // Below a half the tagger is more often wrong than right. Counts from another tagger have no confidence.
+    const auto is_guessed = [](double confidence) { return confidence > 0 && confidence < 0.5; };
+    if (history_.is_tested() && std::ranges::all_of(change.confidence, is_guessed)) return;
+    change.q = q_of(standards_.changes, std::max(before.p, after.p));
+    leaders_.insert(leaders_.end(), {change.old_sense, change.new_sense});
+    for (auto* sense : {&change.old_sense, &change.new_sense}) *sense = row_of(*sense);
+    for (auto* epoch : {&change.epoch, &change.interval.front(), &change.interval.back()}) *epoch = epoch_of(*epoch);
+    results_.changes.push_back(change);
+    word_.verdict = Verdict::changed;
   }
 
   void add_shifts() const {
@@ -158,6 +162,10 @@ Findings::Findings(Frame frame, const config::Settings& settings)
   }
   if (!settings.focus.empty()) focus_ = epochs_named(frame_.epochs, settings.focus, "--focus", needs_text);
   results_.part = frame_.part;
+  for (const auto& option : config::options()) {
+    if (option.scope != config::Scope::results) continue;
+    results_.settings.push_back(std::string{option.name} + "=" + settings.values[option.name]);
+  }
   if (method_ == config::Method::robust) {
     results_.false_discovery_rate = static_cast<float>(settings.false_discovery_rate);
   }

@@ -100,6 +100,19 @@ TEST_F(Planted, ATrendFollowsAStepButNotAThinEpoch) {
   EXPECT_NEAR(results.forecasts.at(1).share, 0.9, 0.03);
 }
 
+TEST_F(Planted, SensesThatTheTaggerOnlyGuessesShiftButChangeNoLead) {
+  for (const float confidence : {0.4F, 0.6F}) {
+    Counted counted;
+    counted.add_word(word(step(0.1, 0.9, 6, 12), 400));
+    for (auto& count : counted.tallies[0].counts) {
+      count.confidence = static_cast<float>(count.seen) * (count.sense == 0 ? 0.4F : confidence);
+    }
+    const auto results = counted.results();
+    EXPECT_EQ(results.changes.size(), confidence > 0.5 ? 1 : 0);
+    EXPECT_EQ(results.shifts.size(), confidence > 0.5 ? 0 : 2);
+  }
+}
+
 TEST_F(Planted, StepsAreFoundAndDatedAndIntervalsHoldTheTruth) {
   const auto truth = step(0.3, 0.7, 4, 10);
   const auto results = words(300, truth, 50);

@@ -42,6 +42,17 @@ TEST(Tagging, FindsTheLemmaAndCountsModalsAndNamesApart) {
   EXPECT_THAT(succeed(scratch.path(), "sensedrift uses run can"), HasSubstr("a [[can]] of beans"));
 }
 
+TEST(Tagging, CountsAnInflectedIdiomApartAndGroupsSensesWithTheSameSynonyms) {
+  const Scratch scratch;
+  scratch.write("c/1900.txt", "The law was carried into effect. They carry the mail. We must make a hard decision.");
+  succeed(scratch.path(), "sensedrift run --corpus c --out run --words carry,decision");
+  const auto tables = tables_of(scratch / "run");
+  const auto carry = parse_table(tables.at("words.tsv")).at(0);
+  EXPECT_EQ(carry.at("uses") + " " + carry.at("expression_uses"), "1 1");
+  EXPECT_THAT(parse_table(tables.at("senses.tsv")).back().at("keys"),
+              ::testing::AllOf(HasSubstr("decision%1:04:00::"), HasSubstr("decision%1:09:00::")));
+}
+
 TEST(Tagging, GivesNoSenseToANameAndKeepsPluralsWithTheirWord) {
   const Scratch scratch;
   scratch.write("c/1900.txt",

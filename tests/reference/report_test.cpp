@@ -109,6 +109,12 @@ TEST_F(Report, StaysWithoutTextAfterAStageThatHadNothingToDo) {
   EXPECT_EQ(shell(scratch.path(), "grep -rq 'steel for cars' run/report").status, 1);
 }
 
+TEST_F(Report, NamesTheSettingsOfItsResultsAfterALaterAlign) {
+  run("sensedrift align --out run --fdr 0.01 --min-count 1");
+  EXPECT_THAT(read_file(scratch / "run/report/data/methods.js"),
+              AllOf(HasSubstr(R"("rate":"5%")"), HasSubstr(R"("fdr":"0.05")"), HasSubstr(R"("min-count":"1")")));
+}
+
 TEST_F(Report, InTheTerminalIsTheSameAsTextTsvAndJson) {
   EXPECT_THAT(run("sensedrift show run plant"), AllOf(HasSubstr("1900        80  ███████████████████████▒▒"),
                                                       HasSubstr("1950        80  ████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒")));

@@ -162,6 +162,7 @@ struct Results {
   float false_discovery_rate = 0;     ///< 0 under the paper's rule, which tests nothing.
   std::int32_t least_confidence = 0;  ///< Of the uses that count, in thousandths.
   std::string next_epoch;
+  std::vector<std::string> settings;  ///< Those that shape only results, each like "fdr=0.05".
   std::vector<ShardEntry> shards;
   std::vector<std::uint32_t> epoch_of_document;  ///< `no_epoch` for one that is left out.
   std::vector<Epoch> epochs;

@@ -55,6 +55,9 @@ class Writer {
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
 
+  /// For an array that an earlier file of this format may lack.
+  static bool has(const std::string& /*name*/) { return true; }
+
   void attribute(const std::string& name, std::uint64_t value);
   void attribute(const std::string& name, std::int32_t value);
   void attribute(const std::string& name, float value);
@@ -108,6 +111,8 @@ class Reader {
   /// From now on, reads only these rows of every array of numbers.
   void select(std::size_t first, std::size_t count) { selection_ = {first, count}; }
   void select_all() { selection_.reset(); }
+
+  bool has(const std::string& name);
 
   void attribute(const std::string& name, std::uint64_t& value);
   void attribute(const std::string& name, std::int32_t& value);
