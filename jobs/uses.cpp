@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "job.hpp"
+#include "sensedrift/base/error.hpp"
 #include "sensedrift/base/files.hpp"
 #include "sensedrift/base/strings.hpp"
 #include "sensedrift/query/print.hpp"
@@ -14,13 +15,16 @@ void uses(const Call& call, ranks::World& world) {
   world.on_first([&] {
     const query::UseFilter filter{call.own.at("sense"), call.own.at("epoch"), call.number("limit")};
     query::RunView run{store::RunFolder{call.arguments[0]}};
+    auto words = split(call.arguments[1], ",");
+    for (auto& word : words) word = trim(word);
+    if (words.empty()) throw InputError{"no word is named.", "Name one, or several with commas between them."};
     if (const auto& folder = call.own.at("dwug"); !folder.empty()) {
-      return query::export_uses(absolute_path(folder), run, split(call.arguments[1], ","), filter);
+      return query::export_uses(absolute_path(folder), run, words, filter);
     }
     const auto as = call.choice("as", "auto|text|tsv|json");
     const bool is_text = as == "text" || (as == "auto" && isatty(STDOUT_FILENO) == 1);
     using enum query::Concordance;
-    query::print_uses(std::cout, run, call.arguments[1], filter, is_text ? text : as == "json" ? json : tsv);
+    query::print_uses(std::cout, run, words, filter, is_text ? text : as == "json" ? json : tsv);
   });
 }
 

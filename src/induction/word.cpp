@@ -84,21 +84,16 @@ class Word {
 
   /// A cluster that hangs on one neighbour is a longer word or a name, whose rise says nothing of this word's meaning.
   void mark_expressions() {
-    std::vector<std::string> found;
-    for (const auto& members : members_) {
+    for (auto&& [cluster, members] : std::views::zip(clusters, members_)) {
       std::map<std::string_view, std::size_t> counts{{"", 0}};
       for (const auto& member : members) {
         for (const auto& pair : member.sampled->pairs) ++counts[pair];
       }
       const auto [pair, count] = *std::ranges::max_element(counts, {}, [](const auto& own) { return own.second; });
-      found.emplace_back(4 * count >= 3 * members.size() ? pair : "");
+      if (4 * count >= 3 * members.size()) cluster.expression = pair;
     }
-    if (!std::ranges::contains(found, "")) found.front().clear();  // a word keeps one sense
-    for (auto&& [cluster, pair] : std::views::zip(clusters, found)) {
-      if (pair.empty()) continue;
-      cluster.pos = Pos::expression;
-      cluster.expression = pair;
-    }
+    // A word keeps one sense.
+    if (!std::ranges::contains(clusters, "", &Cluster::expression)) clusters.front().expression.clear();
   }
 
   std::vector<Cluster> clusters;

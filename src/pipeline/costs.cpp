@@ -51,17 +51,15 @@ Cost cost_of_reduce(const CorpusSize& size) {
 }
 
 Cost cost_of_embed(const CorpusSize& size, const config::Settings& settings) {
-  constexpr double usual_epochs = 20;
-  const double words = size.words;
-  const double readings = 2.0 * settings.passes * settings.seeds * words * settings.dimensions / 300;
-  const double space = 4.0 * settings.dimensions * std::min<double>(settings.vocabulary, 5 * std::sqrt(words));
+  const double readings = 2.0 * settings.passes * settings.seeds * size.words * settings.dimensions / 300;
+  const double space = 4.0 * settings.dimensions * std::min<double>(settings.vocabulary, 5 * std::sqrt(size.words));
   // An epoch takes up to eight threads, and the largest may have a tenth of the text.
   return {.core_seconds = readings / 0.5e6,
           .serial_seconds = 60 + readings / 0.5e6 / 80,
           .rank_bytes = 2e9 + 9 * space,
           .thread_bytes = 9 * space / 8,
           .kept_bytes = 1.25 * usual_epochs * space,
-          .scratch_bytes = 4 * words + 6 * usual_epochs * space};
+          .scratch_bytes = 4 * size.words + 6 * usual_epochs * space};
 }
 
 Cost cost_of_report(const CorpusSize& size) {

@@ -81,7 +81,8 @@ class Writer {
     quote(cluster.typical, {true, static_cast<std::uint32_t>(found.senses.size())});
     sense.label = listed(cluster, 3);
     sense.gloss = listed(cluster, cluster.contexts.size());
-    if (sense.pos == Pos::expression) {
+    if (!cluster.expression.empty()) {
+      sense.pos = Pos::expression;
       sense.label = cluster.expression;
       sense.gloss = "a fixed expression, which is counted apart";
     } else if (!nearest.key.empty()) {

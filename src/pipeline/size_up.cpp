@@ -106,14 +106,13 @@ CorpusSize size_up(Study& study) {
     bytes += static_cast<double>(file.size);
     words += likely_words(file);
   }
-  constexpr double usual_epochs = 20;
   auto size = study.has_ngrams() ? CorpusSize{std::min(words, usual_epochs * 1e6 * settings.ngram_words)}
                                  : size_of_text(study, bytes);
   size.targets = settings.words.empty() ? std::min<double>(settings.max_words, size.uses / 100 + 1)
                                         : static_cast<double>(settings.words.size());
   if (settings.max_uses) {
-    constexpr double usual_decades = 20, pieces_of_a_sentence = 35;
-    size.uses = std::min(size.uses, size.targets * *settings.max_uses * usual_decades);
+    constexpr double pieces_of_a_sentence = 35;
+    size.uses = std::min(size.uses, size.targets * *settings.max_uses * usual_epochs);
     size.pieces = std::min(size.pieces, size.uses * pieces_of_a_sentence);
   }
   return size;

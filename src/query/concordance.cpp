@@ -118,10 +118,10 @@ void print_for_dwug(std::ostream& out, const Results& results, const Line& line)
 
 }  // namespace
 
-void print_uses(std::ostream& out, RunView& run, const std::string& words, const UseFilter& filter, Concordance as) {
+void print_uses(std::ostream& out, RunView& run, std::span<const std::string_view> words, const UseFilter& filter,
+                Concordance as) {
   std::vector<std::uint32_t> rows;
-  for (const auto word : split(words, ",")) rows.push_back(run.find_word(std::string{trim(word)}));
-  if (rows.empty()) rows.push_back(run.find_word(words));
+  for (const auto word : words) rows.push_back(run.find_word(std::string{word}));
   bool has_begun = false;
   const auto begin = [&] {
     if (std::exchange(has_begun, true)) return;

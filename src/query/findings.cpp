@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <sstream>
 
@@ -20,14 +21,20 @@ std::string shortened(const std::string& text, std::size_t most) {
 
 std::string q_as_text(double q) { return q < 1e-4 ? ", q < 0.0001" : fmt::format(", q = {:.2g}", q); }
 
-/// One for each word.
+/// Keeps the first finding of each of the first words.
+template <class Finding>
+void keep_one_a_word(std::vector<Finding>& all, std::uint32_t Finding::* sense, const Results& results,
+                     std::size_t most) {
+  std::set<std::uint32_t> words;
+  std::erase_if(all, [&](const Finding& own) {
+    return words.size() == most || !words.insert(results.senses[own.*sense].word).second;
+  });
+}
+
 std::vector<Change> largest_changes(const Results& results, std::size_t most) {
   auto changes = results.changes;
   std::ranges::sort(changes, {}, &Change::rank);
-  std::set<std::uint32_t> words;
-  std::erase_if(changes, [&](const Change& change) {
-    return words.size() == most || !words.insert(results.senses[change.old_sense].word).second;
-  });
+  keep_one_a_word(changes, &Change::old_sense, results, most);
   return changes;
 }
 
@@ -51,23 +58,23 @@ void print_summary(std::ostream& out, const Results& results) {
   fmt::print(out, "shifts.tsv has {} of senses that rise or fall.\n", count_of(results.shifts.size(), "more finding"));
 }
 
-/// One for each word that has no change.
+/// Of words that have no change.
 std::vector<Shift> largest_shifts(const Results& results, std::size_t most) {
   auto shifts = results.shifts;
-  std::ranges::stable_sort(shifts, std::greater{}, [](const Shift& own) { return std::abs(own.after - own.before); });
-  std::set<std::uint32_t> words;
-  std::erase_if(shifts, [&](const Shift& shift) {
-    const auto word = results.senses[shift.sense].word;
-    return words.size() == most || results.words[word].verdict == Verdict::changed || !words.insert(word).second;
+  std::erase_if(shifts, [&](const Shift& own) {
+    return results.words[results.senses[own.sense].word].verdict == Verdict::changed;
   });
+  std::ranges::stable_sort(shifts, std::greater{}, [](const Shift& own) { return std::abs(own.after - own.before); });
+  keep_one_a_word(shifts, &Shift::sense, results, most);
   return shifts;
 }
 
-void print_sense(std::ostream& out, RunView& run, const char* label, std::uint32_t row, EpochRange epochs) {
+void print_sense(std::ostream& out, RunView& run, std::span<const TaggedUse> uses, const char* label, std::uint32_t row,
+                 EpochRange epochs) {
   const auto& sense = run.results().senses[row];
   fmt::print(out, "  {:<4} {}\n", label,
              sense.gloss.empty() ? sense.key : shortened(sense.gloss.substr(0, sense.gloss.find(" | ")), 95));
-  print_typical_use(out, run, row, epochs);
+  print_typical_use(out, run, uses, row, epochs);
 }
 
 }  // namespace
@@ -87,15 +94,14 @@ std::string summary_of(const Results& results) {
   return std::move(out).str();
 }
 
-void print_typical_use(std::ostream& out, RunView& run, std::uint32_t sense, EpochRange epochs) {
-  if (!run.has_text()) return;
-  const auto word = run.results().senses[sense].word;
-  auto uses = run.uses_of(word);
-  std::erase_if(uses, [&](const TaggedUse& use) {
-    return run.sense_of(word, use) != sense || !is_within(run.results().epoch_of(use), epochs);
-  });
-  if (uses.empty()) return;
-  const auto citation = run.cite(std::ranges::max(uses, {}, &TaggedUse::similarity));
+void print_typical_use(std::ostream& out, RunView& run, std::span<const TaggedUse> uses, std::uint32_t sense,
+                       EpochRange epochs) {
+  auto fitting = uses | std::views::filter([&](const TaggedUse& use) {
+                   return run.sense_of(run.results().senses[sense].word, use) == sense &&
+                          is_within(run.results().epoch_of(use), epochs);
+                 });
+  if (fitting.empty()) return;
+  const auto citation = run.cite(std::ranges::max(fitting, {}, &TaggedUse::similarity));
   fmt::print(out, "       {}: {}\n", citation.year, citation.marked(42));
 }
 
@@ -110,17 +116,22 @@ void print_findings(std::ostream& out, RunView& run, std::size_t most) {
   const auto before = [](std::uint32_t epoch) { return EpochRange{0, epoch - 1}; };
   const auto from = [](std::uint32_t epoch) { return EpochRange{epoch, no_epoch - 1}; };
   const auto word_of = [&](std::uint32_t sense) { return results.words[results.senses[sense].word].word; };
+  const auto uses_of = [&](std::uint32_t sense) {
+    return run.has_text() ? run.uses_of(results.senses[sense].word) : std::vector<TaggedUse>{};
+  };
   const auto changes = largest_changes(results, most);
   for (const auto& change : changes) {
     fmt::print(out, "\n{}, {}\n", word_of(change.old_sense), describe(results, change));
-    print_sense(out, run, "from", change.old_sense, before(change.epoch));
-    print_sense(out, run, "to", change.new_sense, from(change.epoch));
+    const auto uses = uses_of(change.old_sense);
+    print_sense(out, run, uses, "from", change.old_sense, before(change.epoch));
+    print_sense(out, run, uses, "to", change.new_sense, from(change.epoch));
   }
   for (const auto& shift : largest_shifts(results, most - changes.size())) {
     const bool rises = shift.direction() == Direction::rising;
     fmt::print(out, "\n{}, {} (a sense goes from {} to {}{})\n", word_of(shift.sense), results.epochs[shift.epoch].name,
                percent(shift.before), percent(shift.after), q_as_text(shift.q));
-    print_sense(out, run, rises ? "up" : "down", shift.sense, rises ? from(shift.epoch) : before(shift.epoch));
+    print_sense(out, run, uses_of(shift.sense), rises ? "up" : "down", shift.sense,
+                rises ? from(shift.epoch) : before(shift.epoch));
   }
 }
 

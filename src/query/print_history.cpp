@@ -21,13 +21,16 @@ constexpr std::array shades{"█", "▒", "▚", "░", "·"};
 const char* shade_of(int number) { return shades.at(std::min(static_cast<std::size_t>(number), shades.size()) - 1); }
 
 void print_legend(std::ostream& out, RunView& run, const WordHistory& history) {
+  std::vector<TaggedUse> uses;
   for (const auto row : history.senses) {
     const auto& sense = history.results.senses[row];
     fmt::print(out, "{} {:>2}  {} ({}{}{})  {}\n", shade_of(history.number(row)), history.number(row), sense.key,
                sense.pos, sense.pos.empty() ? "" : ", ", history.as_text(history.uses_of(row)),
                sense.usage.empty() ? sense.label : fmt::format("{} [{}]", sense.label, sense.usage));
     for (const auto gloss : split(sense.gloss, "|")) fmt::print(out, "       {}\n", trim(gloss));
-    if (sense.usage == induced_usage) print_typical_use(out, run, row, {0, no_epoch - 1});
+    if (sense.usage != induced_usage || !run.has_text()) continue;
+    if (uses.empty()) uses = run.uses_of(sense.word);
+    print_typical_use(out, run, uses, row, {0, no_epoch - 1});
   }
 }
 

@@ -78,12 +78,11 @@ TEST(InducedSenses, ThatHangOnOneNeighbourAreExpressions) {
   for (auto& use : word.add(1, 50).first(45)) use.pairs = {"post office"};
   const auto clusters = induction::induce_senses(word.uses);
   ASSERT_THAT(clusters, SizeIs(2));
-  EXPECT_EQ(clusters[0].pos, Pos::noun);
-  EXPECT_EQ(clusters[1].pos, Pos::expression);
+  EXPECT_EQ(clusters[0].expression, "");
   EXPECT_EQ(clusters[1].expression, "post office");
 
   word.uses.erase(word.uses.begin(), word.uses.begin() + 100);
-  EXPECT_EQ(induction::induce_senses(word.uses).at(0).pos, Pos::noun);
+  EXPECT_EQ(induction::induce_senses(word.uses).at(0).expression, "");
 }
 
 TEST(InducedSenses, AreDescribedByTheirOwnContextsAndUses) {

@@ -44,7 +44,7 @@ struct Cluster {
   std::vector<Use> typical;           ///< Likewise.
   std::uint16_t nearest = no_sense;   ///< Among the word's senses in the inventory.
   float fit = 0;
-  /// For a sense whose `pos` is `expression`: the pair of words that nearly all its uses are.
+  /// For one that is a fixed expression: the pair of words that nearly all its uses are.
   std::string expression;
 
   /// The rest is only for one that is proposed.

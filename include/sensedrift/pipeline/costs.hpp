@@ -16,6 +16,9 @@ struct CorpusSize {
 /// Reads and dates a small corpus whole, and some seconds' worth of a large one. A fault in that is an InputError.
 CorpusSize size_up(Study& study);
 
+/// Before the corpus has been dated.
+constexpr double usual_epochs = 20;
+
 struct Cost {
   double core_seconds = 0;    ///< That all ranks share.
   double gpu_seconds = 0;     ///< Likewise.

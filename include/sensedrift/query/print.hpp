@@ -32,13 +32,15 @@ struct UseFilter {
 /// In the order of --as.
 enum class Concordance : std::uint8_t { text, tsv, json };
 
-void print_uses(std::ostream& out, RunView& run, const std::string& words, const UseFilter& filter, Concordance as);
+void print_uses(std::ostream& out, RunView& run, std::span<const std::string_view> words, const UseFilter& filter,
+                Concordance as);
 
 /// Writes data/WORD/uses.csv for each word into a new folder, as Diachronic Word Usage Graphs have it.
 void export_uses(const std::filesystem::path& folder, RunView& run, std::span<const std::string_view> words,
                  const UseFilter& filter);
 
-/// The use in these epochs that is most like the sense, if the run has its text.
-void print_typical_use(std::ostream& out, RunView& run, std::uint32_t sense, EpochRange epochs);
+/// Of the word's `uses` in these epochs, the one that is most like the sense.
+void print_typical_use(std::ostream& out, RunView& run, std::span<const TaggedUse> uses, std::uint32_t sense,
+                       EpochRange epochs);
 
 }  // namespace sensedrift::query
