@@ -134,8 +134,8 @@ void make_senses(Study& study, ranks::World& world) {
     }
     if (study.inventory().is_empty()) return;
     const bool on_corpus = !study.inventory().has_semcor();
-    maker.emplace(lemmas, study.sources(), on_corpus ? table.made_from : study.tagger_hash(), cache_folder(),
-                  on_corpus ? std::optional{table.calibration} : std::nullopt);
+    maker.emplace(lemmas, study.sources(), on_corpus ? table.made_from : study.tagger_hash(), study.encoder_hash(),
+                  cache_folder(), on_corpus ? std::optional{table.calibration} : std::nullopt);
   });
   encode_examples(study, crew, maker ? &maker->missing() : nullptr);
   world.on_first([&] {

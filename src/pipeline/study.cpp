@@ -210,15 +210,18 @@ std::uint64_t Study::lexicon_hash() {
   return *lexicon_hash_;
 }
 
-std::uint64_t Study::tagger_hash() {
-  if (!tagger_hash_) {
-    const auto of_model = hash_of_model(model());
-    hashes_["model"] = hex(of_model);
-    // The precision as it was asked for: a run may start on a GPU and end on CPUs.
-    tagger_hash_ = hash_of(lexicon_hash(), recipe().hash(), name_of(settings_.precision), of_model);
-  }
-  return *tagger_hash_;
+std::uint64_t Study::model_hash() {
+  if (!model_hash_) model_hash_ = hash_of_model(model());
+  hashes_["model"] = hex(*model_hash_);
+  return *model_hash_;
 }
+
+// The precision as it was asked for: a run may start on a GPU and end on CPUs.
+std::uint64_t Study::tagger_hash() {
+  return hash_of(lexicon_hash(), recipe().hash(), name_of(settings_.precision), model_hash());
+}
+
+std::uint64_t Study::encoder_hash() { return hash_of(recipe().hash(), name_of(settings_.precision), model_hash()); }
 
 senses::Sources Study::sources() {
   if (inventory().is_empty()) {
@@ -229,7 +232,7 @@ senses::Sources Study::sources() {
 }
 
 SenseTable Study::sense_table(const std::set<std::string>& lemmas, const senses::Sources& sources) {
-  return senses::TableMaker{lemmas, sources, tagger_hash(), cache_folder()}.encode_and_finish();
+  return senses::TableMaker{lemmas, sources, tagger_hash(), encoder_hash(), cache_folder()}.encode_and_finish();
 }
 
 std::map<std::string, std::string> Study::known_hashes() {

@@ -52,8 +52,27 @@ void TableMaker::keep(const fs::path& file, const Record& record) {
   }
 }
 
+/// It is kept by the sentences that it is learned from, so a new or edited table of senses does not repeat it.
+Calibration TableMaker::learn_calibration(std::uint64_t of_encoder) {
+  const auto from_dictionary =
+      tagged_text_.empty() ? dictionary_sentences(sources_) : std::vector<inventory::TaggedSentence>{};
+  const auto& sentences = tagged_text_.empty() ? from_dictionary : tagged_text_;
+  Hasher hasher;
+  hasher.add(of_encoder).add(sources_.embedder.encoder().device());
+  for (const auto& sentence : sentences) {
+    hasher.add(sentence.text);
+    for (const auto& word : sentence.words) hasher.add(word.span.begin).add(word.span.end).add(word.pos);
+  }
+  const auto file = cache_.parent_path() / (hex(hasher.value()) + ".h5");
+  if (auto known = store::read_if_sound<Calibration>(file)) return std::move(*known);
+  note("Calibrating this model, once");
+  auto learned = calibrate(sentences, sources_.embedder, sources_.recipe.standardise);
+  keep(file, learned);
+  return learned;
+}
+
 TableMaker::TableMaker(const std::set<std::string>& lemmas, Sources sources, std::uint64_t made_from,
-                       const fs::path& cache, std::optional<Calibration> from_corpus)
+                       std::uint64_t of_encoder, const fs::path& cache, std::optional<Calibration> from_corpus)
     : sources_{std::move(sources)},
       made_from_{made_from},
       cache_{cache / "senses" / hex(hash_of(made_from, sources_.embedder.encoder().device()))} {
@@ -70,10 +89,7 @@ TableMaker::TableMaker(const std::set<std::string>& lemmas, Sources sources, std
   if (known) {
     calibration_ = std::move(*known);
   } else {
-    note("Calibrating this model on the inventory, once");
-    calibration_ = from_corpus ? std::move(*from_corpus)
-                               : calibrate(tagged_text_.empty() ? dictionary_sentences(sources_) : tagged_text_,
-                                           sources_.embedder, sources_.recipe.standardise);
+    calibration_ = from_corpus ? std::move(*from_corpus) : learn_calibration(of_encoder);
     if (sources_.recipe.all_sources) calibrate_definitions(calibration_, sources_);
     keep(cache_ / "calibration.h5", calibration_);
   }

@@ -49,6 +49,9 @@ TEST_F(Senses, ComeFromAUsersTable) {
   EXPECT_THAT(column("sensedrift uses run plant", "sense"), ElementsAre("plant%factory", "plant%herb", "other"));
   EXPECT_THAT(column("sensedrift uses run saw", "sense"), IsEmpty());
   EXPECT_THAT(column("cat run/inventory.tsv", "word_not_found_in"), ElementsAre("", "Roses are flowers", ""));
+  succeed(scratch.path(), "echo \"plant,spy,n,$PWD,\" >>s.csv");  // no cache has met this table
+  EXPECT_THAT(run("--corpus c --words plant --inventory s.csv"),
+              ::testing::AllOf(HasSubstr("Senses: "), ::testing::Not(HasSubstr("Calibrating"))));
 }
 
 TEST_F(Senses, AreCheckedAndCorrectedWithoutTaggingOtherWordsAgain) {

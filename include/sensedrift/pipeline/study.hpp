@@ -85,6 +85,8 @@ class Study {
 
   /// Of all that a tag depends on, besides its sentence.
   std::uint64_t tagger_hash();
+  /// The same without the language and the inventory.
+  std::uint64_t encoder_hash();
 
   /// Without an inventory this is an InputError.
   senses::Sources sources();
@@ -96,6 +98,7 @@ class Study {
   std::map<std::string, std::string> known_hashes();
 
  private:
+  std::uint64_t model_hash();
   std::filesystem::path published_lemmas();
 
   config::Settings settings_;
@@ -114,7 +117,7 @@ class Study {
   std::optional<pieces::Tokenizer> sample_tokenizer_;
   std::optional<senses::Embedder> sample_embedder_;
   std::optional<std::uint64_t> lexicon_hash_;
-  std::optional<std::uint64_t> tagger_hash_;
+  std::optional<std::uint64_t> model_hash_;
   std::map<std::string, std::string> hashes_;
 };
 

@@ -17,9 +17,9 @@ namespace sensedrift::senses {
 /// there.
 class TableMaker {
  public:
-  /// `made_from` must tell the sources apart from any others, but for their corrections.
-  /// Without a calibration `from_corpus`, it is learned from the inventory.
-  TableMaker(const std::set<std::string>& lemmas, Sources sources, std::uint64_t made_from,
+  /// `made_from` must tell the sources apart from any others, but for their corrections, and `of_encoder` their
+  /// embedder. Without a calibration `from_corpus`, it is learned from the inventory.
+  TableMaker(const std::set<std::string>& lemmas, Sources sources, std::uint64_t made_from, std::uint64_t of_encoder,
              const std::filesystem::path& cache, std::optional<Calibration> from_corpus = {});
 
   /// It has to be given its vectors before `finish`.
@@ -31,6 +31,7 @@ class TableMaker {
 
  private:
   [[nodiscard]] std::filesystem::path file_of(const std::string& lemma) const;
+  Calibration learn_calibration(std::uint64_t of_encoder);
   template <class Record>
   void keep(const std::filesystem::path& file, const Record& record);
 
